@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <tenon/layout/type.hpp>
+
+namespace tenon {
+
+/// Says, member by member, why bytes written for one block would be misread as the other. Empty if they agree.
+/// Padding members are ignored, a bool agrees with a u32, and a struct of one member agrees with that member.
+[[nodiscard]] std::vector<std::string> differences(const BlockLayout& a, const BlockLayout& b);
+
+}  // namespace tenon

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <tenon/base/diagnostic.hpp>
+#include <tenon/vertex/buffer_layout.hpp>
+
+namespace tenon {
+
+struct RecordAttribute {
+  std::string name{};
+  VertexFormat format = VertexFormat::float32;
+  std::uint64_t offset = 0;
+  std::uint32_t columns = 1;  ///< A matrix or array input takes several of the format, one after another.
+
+  [[nodiscard]] std::uint32_t size() const noexcept { return info(format).size * columns; }
+};
+
+/// A `BufferLayout` with every default settled. An offset past the stride starts a plane of its own.
+struct RecordLayout {
+  std::string name{};
+  std::uint64_t stride = 0;
+  std::vector<RecordAttribute> attributes{};
+
+  /// Bytes that hold `count` records, with the padding of the last.
+  [[nodiscard]] std::uint64_t size_for(std::uint64_t count) const noexcept;
+  /// Whole records in `size` bytes; the last needs no padding. The largest number there is if the stride is 0.
+  [[nodiscard]] std::uint64_t count_in(std::uint64_t size) const noexcept;
+  /// False if some attribute lies in a plane of its own.
+  [[nodiscard]] bool is_interleaved() const noexcept;
+};
+
+/// The attributes of either form of entry, as a list.
+[[nodiscard]] std::vector<AttributeLayout> attributes_of(const BufferLayout& buffer);
+
+/// Faults that need no shader and no target to see.
+[[nodiscard]] Diagnostics check_buffer_layout(const BufferLayout& buffer);
+
+/// Settles the offsets and the stride. `columns`, if given, has one number for each attribute.
+[[nodiscard]] RecordLayout place_attributes(const BufferLayout& buffer, std::span<const std::uint32_t> columns = {});
+
+}  // namespace tenon

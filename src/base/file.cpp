@@ -1,0 +1,55 @@
+#include "base/file.hpp"
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "base/report.hpp"
+
+namespace tenon {
+namespace {
+
+void check_size(const std::string& name, std::uint64_t size, std::uint64_t most_bytes) {
+  if (size > most_bytes)
+    fail(whole_file(name), Id::limit_exceeded, "the file is larger than the limit of {} MiB", most_bytes >> 20U);
+}
+
+}  // namespace
+
+std::string path_text(const std::filesystem::path& path) {
+  const std::u8string text = path.generic_u8string();
+  return {text.begin(), text.end()};
+}
+
+std::filesystem::path path_from_text(std::string_view utf8) { return std::u8string{utf8.begin(), utf8.end()}; }
+
+std::string read_file(const std::filesystem::path& path, std::uint64_t most_bytes) {
+  const std::string name = path_text(path);
+  std::string bytes;
+  std::error_code unsized;  // A pipe has no size, and is read all the same.
+  if (const auto size = std::filesystem::file_size(path, unsized); !unsized) {
+    check_size(name, size, most_bytes);
+    bytes.reserve(size);
+  }
+  std::ifstream file{path, std::ios::binary};
+  std::array<char, 16384> chunk{};
+  while (file.read(chunk.data(), chunk.size()) || file.gcount() > 0) {
+    bytes.append(chunk.data(), static_cast<std::size_t>(file.gcount()));
+    check_size(name, bytes.size(), most_bytes);
+  }
+  if (!file.eof()) fail(Id::file_unreadable, "cannot read '{}': {}", name, std::generic_category().message(errno));
+  return bytes;
+}
+
+std::shared_ptr<const SourceFile> make_source(std::string name, std::string text, std::uint64_t most_bytes) {
+  check_size(name, text.size(), most_bytes);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
+      std::string_view{text}.substr(0, 2).find('\0') != std::string_view::npos) {
+    fail(whole_file(name), Id::text_encoding, "the file is UTF-16, UTF-32 or not text; save it as UTF-8");
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return std::make_shared<SourceFile>(std::move(name), std::move(text));
+}
+
+}  // namespace tenon

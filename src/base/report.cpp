@@ -1,0 +1,27 @@
+#include "base/report.hpp"
+
+namespace tenon {
+
+void fail(Diagnostic diagnostic) { throw Error(std::move(diagnostic)); }
+
+void fail_formatted(const SourceSpan& source, Id id, fmt::string_view format, fmt::format_args args) {
+  fail(Diagnostic{Severity::error, id, fmt::vformat(format, args), source});
+}
+
+Diagnostic with_note(Diagnostic diagnostic, std::string note) {
+  if (!note.empty()) diagnostic.notes.push_back(std::move(note));
+  return diagnostic;
+}
+
+Diagnostic with_severity(Diagnostic diagnostic, Severity severity) {
+  diagnostic.severity = severity;
+  return diagnostic;
+}
+
+void append(Diagnostics& diagnostics, const Diagnostics& more) {
+  diagnostics.insert(diagnostics.end(), more.begin(), more.end());
+}
+
+SourceSpan whole_file(std::string name) { return {std::make_shared<SourceFile>(std::move(name), "")}; }
+
+}  // namespace tenon

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <tenon/base/diagnostic.hpp>
+
+namespace tenon {
+
+template <class... Args>
+[[nodiscard]] Diagnostic error(const SourceSpan& source, Id id, fmt::format_string<Args...> format, Args&&... args) {
+  return {Severity::error, id, fmt::format(format, std::forward<Args>(args)...), source};
+}
+
+template <class... Args>
+[[nodiscard]] Diagnostic error(Id id, fmt::format_string<Args...> format, Args&&... args) {
+  return error({}, id, format, std::forward<Args>(args)...);
+}
+
+[[noreturn]] void fail(Diagnostic diagnostic);
+[[noreturn]] void fail_formatted(const SourceSpan& source, Id id, fmt::string_view format, fmt::format_args args);
+
+template <class... Args>
+[[noreturn]] void fail(const SourceSpan& source, Id id, fmt::format_string<const Args&...> format,
+                       const Args&... args) {
+  fail_formatted(source, id, format, fmt::make_format_args(args...));
+}
+
+template <class... Args>
+[[noreturn]] void fail(Id id, fmt::format_string<const Args&...> format, const Args&... args) {
+  fail_formatted({}, id, format, fmt::make_format_args(args...));
+}
+
+/// An empty note is left out.
+[[nodiscard]] Diagnostic with_note(Diagnostic diagnostic, std::string note);
+[[nodiscard]] Diagnostic with_severity(Diagnostic diagnostic, Severity severity);
+void append(Diagnostics& diagnostics, const Diagnostics& more);
+
+/// A span that names a file and no place in it.
+[[nodiscard]] SourceSpan whole_file(std::string name);
+
+}  // namespace tenon

@@ -1,0 +1,86 @@
+#include <tenon/layout/compare.hpp>
+
+#include <fmt/core.h>
+
+#include "layout/nodes.hpp"
+
+namespace tenon {
+namespace {
+
+Scalar stored_as(Scalar component) { return component == Scalar::boolean ? Scalar::u32 : component; }
+
+/// GLSL must wrap in a block what WGSL may declare bare.
+const Type& unwrapped(const Type& type, const Type& other) {
+  if (type.members().size() != 1 || type.members()[0].offset != 0) return type;
+  const Member& only = type.members()[0];
+  const bool wraps = !other.is_struct() || (only.type.is_struct() && other.find_member(only.name) == nullptr);
+  return wraps ? only.type : type;
+}
+
+struct Comparison {
+  const std::string& first;
+  const std::string& second;
+  std::vector<std::string> found{};
+
+  void differ(const std::string& path, std::string_view what, const auto& a, const auto& b) {
+    found.push_back(fmt::format("{} {} {} in {} and {} in {}", path.empty() ? "the block" : fmt::format("'{}'", path),
+                                what, a, first, b, second));
+  }
+
+  void compare(const std::string& path, const Type& a, const Type& b) {
+    if (a.node() == b.node()) return;
+    if (a.kind() != b.kind() || a.count() != b.count()) {
+      differ(path, "is", a.name(), b.name());
+    } else if (a.is_numeric()) {
+      compare_numeric(path, a, b);
+    } else if (a.is_array()) {
+      if (a.stride() != b.stride()) differ(path, "has a stride of", a.stride(), b.stride());
+      compare(path + "[]", a.element(), b.element());
+    } else {
+      compare_members(path.empty() ? path : path + ".", a, b);
+    }
+  }
+
+  void compare_numeric(const std::string& path, const Type& a, const Type& b) {
+    const Shape& x = a.shape();
+    const Shape& y = b.shape();
+    const auto order = [](const Type& type) {
+      return type.order() == MatrixOrder::row_major ? "row-major" : "column-major";
+    };
+    if (stored_as(x.component) != stored_as(y.component) || x.columns != y.columns || x.rows != y.rows) {
+      differ(path, "is", a.name(), b.name());
+    } else if (a.order() != b.order()) {
+      differ(path, "is", order(a), order(b));
+    } else if (a.stride() != b.stride()) {
+      differ(path, "has a matrix stride of", a.stride(), b.stride());
+    }
+  }
+
+  void compare_members(const std::string& prefix, const Type& a, const Type& b) {
+    for (const Member& member : a.members()) {
+      if (is_padding_name(member.name)) continue;
+      if (const Member* other = b.find_member(member.name)) {
+        if (member.offset != other->offset) differ(prefix + member.name, "is at offset", member.offset, other->offset);
+        compare(prefix + member.name, member.type, other->type);
+      } else {
+        differ(prefix + member.name, "is", "declared", "missing");
+      }
+    }
+    for (const Member& member : b.members()) {
+      if (!is_padding_name(member.name) && a.find_member(member.name) == nullptr)
+        differ(prefix + member.name, "is", "missing", "declared");
+    }
+  }
+};
+
+}  // namespace
+
+std::vector<std::string> differences(const BlockLayout& a, const BlockLayout& b) {
+  require_walkable(a);
+  require_walkable(b);
+  Comparison comparison{a.name, b.name};
+  comparison.compare("", unwrapped(a.type, b.type), unwrapped(b.type, a.type));
+  return std::move(comparison.found);
+}
+
+}  // namespace tenon

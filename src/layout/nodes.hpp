@@ -1,0 +1,22 @@
+#pragma once
+
+#include <tenon/layout/type.hpp>
+
+// Types whose offsets and strides are given, not worked out: the form in which compiled shaders state them.
+
+namespace tenon {
+
+[[nodiscard]] Type placed_numeric(const Shape& shape, MatrixOrder order, Extent extent);
+/// A count of 0 makes a runtime array.
+[[nodiscard]] Type placed_array(const Type& element, std::uint64_t count, Extent extent,
+                                std::optional<Rules> rules = {});
+[[nodiscard]] Type placed_struct(std::string name, std::vector<Member> members, Extent extent,
+                                 std::optional<Rules> rules = {});
+
+/// The members of a struct, lowest offset first.
+[[nodiscard]] std::vector<const Member*> members_by_offset(const Type& type);
+
+/// Refuses a type that is too large to walk member by member. Nested structs can double at each level.
+void require_walkable(const BlockLayout& block);
+
+}  // namespace tenon

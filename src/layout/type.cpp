@@ -1,0 +1,219 @@
+#include <tenon/layout/type.hpp>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <unordered_map>
+
+#include <tenon/base/limits.hpp>
+#include <tenon/layout/struct_builder.hpp>
+
+#include "base/report.hpp"
+#include "base/text.hpp"
+#include "layout/nodes.hpp"
+
+namespace tenon {
+namespace {
+
+using detail::TypeNode;
+
+TypeNode numeric_node(Rules rules, Scalar component, std::uint32_t columns, std::uint32_t rows, MatrixOrder order) {
+  const Extent extent = numeric_extent(rules, component, columns, rows, order);
+  Shape shape{component, columns, rows, static_cast<std::uint32_t>(extent.stride), byte_size(component)};
+  if (order == MatrixOrder::row_major) std::swap(shape.column_step, shape.row_step);
+  return {.rules = rules, .order = order, .holds_bool = component == Scalar::boolean, .extent = extent, .shape = shape};
+}
+
+/// Scalars, vectors and column-major matrices come from a table, so making and copying them costs nothing.
+template <Rules R>
+const TypeNode& shared_numeric(Scalar component, std::uint32_t columns, std::uint32_t rows) {
+  constexpr std::uint32_t kinds = static_cast<std::uint32_t>(Scalar::f64) + 1;
+  // Never destroyed: a user's static Type may outlive it.
+  static const auto* const table = [] {
+    auto* nodes = new std::array<TypeNode, std::size_t{kinds} * 16>;
+    for (std::uint32_t i = 0; i < nodes->size(); ++i) {
+      (*nodes)[i] =
+          numeric_node(R, static_cast<Scalar>(i / 16), (i / 4 % 4) + 1, (i % 4) + 1, MatrixOrder::column_major);
+    }
+    return nodes;
+  }();
+  return table->at((static_cast<std::size_t>(component) * 16) + (std::size_t{columns - 1} * 4) + rows - 1);
+}
+
+Type numeric(Rules rules, Scalar component, std::uint32_t columns, std::uint32_t rows) {
+  static constexpr std::array tables{shared_numeric<std140>, shared_numeric<std430>, shared_numeric<scalar>,
+                                     shared_numeric<wgsl_uniform>, shared_numeric<wgsl_storage>};
+  const TypeNode& node = tables.at(static_cast<std::size_t>(rules))(component, columns, rows);
+  return Type{std::shared_ptr<const TypeNode>{std::shared_ptr<void>{}, &node}};
+}
+
+void absorb(TypeNode& parent, const Type& child) {
+  const TypeNode& node = *child.node();
+  parent.depth = std::max(parent.depth, node.depth + 1);
+  parent.holds_bool |= node.holds_bool;
+  parent.holds_atomic |= node.holds_atomic;
+  parent.expanded_members = std::min(parent.expanded_members + node.expanded_members + 1, limit::expanded_members + 1);
+}
+
+Type finish(std::shared_ptr<const TypeNode> node) {
+  Type type{std::move(node)};
+  if (type.node()->depth > limit::type_depth)
+    fail(Id::limit_exceeded, "types are nested more than {} deep", limit::type_depth);
+  if (type.size() > limit::type_bytes || type.count() > limit::type_bytes) {
+    fail(Id::limit_exceeded, "the type '{}' is larger than the limit of 4 GiB", type.name());
+  }
+  return type;
+}
+
+void index_members(TypeNode& node) {
+  node.slots.resize(std::bit_ceil(node.members.size() * 2));
+  node.slot_mask = static_cast<std::uint32_t>(node.slots.size() - 1);
+  for (const Member& member : node.members) {
+    if (member.name.empty()) fail(Id::type_invalid, "a member of '{}' has no name", node.name);
+    const detail::NameKey key = detail::name_key(member.name);
+    std::uint32_t i = detail::name_hash(member.name, key) & node.slot_mask;
+    for (; node.slots[i].member != nullptr; i = (i + 1) & node.slot_mask) {
+      if (node.slots[i].key == key && node.slots[i].member->name == member.name) {
+        fail(Id::type_invalid, "'{}' has two members named '{}'", node.name, member.name);
+      }
+    }
+    const std::uint32_t code = member.type.is_numeric() ? detail::dense_code(member.type.shape()) : 0;
+    node.slots[i] = {key, code, static_cast<std::uint32_t>(member.offset), &member};
+  }
+}
+
+Type relayout(const Type& type, Rules rules, std::unordered_map<const TypeNode*, Type>& done) {
+  if (type.rules() == rules) return type;
+  if (type.is_numeric()) {
+    const Shape& shape = type.shape();
+    if (type.is_matrix()) return Type::matrix(shape.component, shape.columns, shape.rows, rules, type.order());
+    return type.is_atomic() ? Type::atomic(shape.component, rules) : Type::vector(shape.component, shape.rows, rules);
+  }
+  if (type.is_array()) {
+    const Type element = relayout(type.element(), rules, done);
+    return type.count() == 0 ? Type::runtime_array(element, rules) : Type::array(element, type.count(), rules);
+  }
+  if (const auto known = done.find(type.node()); known != done.end()) return known->second;
+  StructBuilder builder{type.name(), rules};
+  for (const Member& member : type.members())
+    builder.add(member.name, relayout(member.type, rules, done), member.declared);
+  return done[type.node()] = std::move(builder).build();
+}
+
+}  // namespace
+
+Type placed_numeric(const Shape& shape, MatrixOrder order, Extent extent) {
+  return Type{std::make_shared<TypeNode>(
+      TypeNode{.order = order, .holds_bool = shape.component == Scalar::boolean, .extent = extent, .shape = shape})};
+}
+
+Type placed_array(const Type& element, std::uint64_t count, Extent extent, std::optional<Rules> rules) {
+  if (element.is_runtime_sized())
+    fail(Id::type_invalid, "an array's elements cannot be of the runtime-sized type '{}'", element.name());
+  auto node = std::make_shared<TypeNode>(TypeNode{.kind = TypeKind::array,
+                                                  .rules = rules,
+                                                  .runtime_sized = count == 0,
+                                                  .extent = extent,
+                                                  .count = count,
+                                                  .element = element});
+  absorb(*node, element);
+  return finish(std::move(node));
+}
+
+Type placed_struct(std::string name, std::vector<Member> members, Extent extent, std::optional<Rules> rules) {
+  auto node = std::make_shared<TypeNode>();
+  node->kind = TypeKind::structure;
+  node->rules = rules;
+  node->extent = extent;
+  node->name = std::move(name);
+  node->members = std::move(members);
+  for (const Member& member : node->members) {
+    absorb(*node, member.type);
+    if (!member.type.is_runtime_sized()) continue;
+    const auto is_later = [&](const Member& other) { return other.offset > member.offset; };
+    if (&member != &node->members.back() || std::ranges::any_of(node->members, is_later)) {
+      fail(Id::type_invalid, "the runtime-sized member '{}' must be the last of '{}'", member.name, node->name);
+    }
+    node->runtime_sized = true;
+  }
+  index_members(*node);
+  return finish(std::move(node));
+}
+
+std::vector<const Member*> members_by_offset(const Type& type) {
+  std::vector<const Member*> members;
+  members.reserve(type.members().size());
+  for (const Member& member : type.members()) members.push_back(&member);
+  std::ranges::sort(members, {}, [](const Member* member) { return std::pair{member->offset, member}; });
+  return members;
+}
+
+void require_walkable(const BlockLayout& block) {
+  if (!block.type) fail(Id::invalid_argument, "the block '{}' has no type", block.name);
+  if (block.type.node()->expanded_members > limit::expanded_members) {
+    fail(Id::limit_exceeded, "'{}' has more than {} members when its nested structs are written out", block.name,
+         limit::expanded_members);
+  }
+}
+
+Type Type::scalar(Scalar component, Rules rules) { return numeric(rules, component, 1, 1); }
+
+Type Type::atomic(Scalar component, Rules rules) {
+  TypeNode node = numeric_node(rules, component, 1, 1, MatrixOrder::column_major);
+  node.atomic = node.holds_atomic = true;
+  return Type{std::make_shared<TypeNode>(std::move(node))};
+}
+
+Type Type::vector(Scalar component, std::uint32_t size, Rules rules) {
+  if (size < 1 || size > 4) fail(Id::type_invalid, "a vector has at most 4 components, not {}", size);
+  return numeric(rules, component, 1, size);
+}
+
+Type Type::matrix(Scalar component, std::uint32_t columns, std::uint32_t rows, Rules rules, MatrixOrder order) {
+  if (columns < 2 || columns > 4 || rows < 2 || rows > 4) {
+    fail(Id::type_invalid, "a matrix has 2 to 4 columns and rows, not {} and {}", columns, rows);
+  }
+  if (order == MatrixOrder::column_major) return numeric(rules, component, columns, rows);
+  if (is_wgsl(rules)) fail(Id::type_invalid, "WGSL has no row-major matrices");
+  return Type{std::make_shared<TypeNode>(numeric_node(rules, component, columns, rows, order))};
+}
+
+Type Type::array(const Type& element, std::uint64_t count, Rules rules) {
+  if (count == 0) fail(Id::type_invalid, "an array needs at least one element");
+  const Type placed = element.under(rules);
+  return placed_array(placed, count, array_extent(rules, placed.node()->extent, count), rules);
+}
+
+Type Type::runtime_array(const Type& element, Rules rules) {
+  const Type placed = element.under(rules);
+  return placed_array(placed, 0, array_extent(rules, placed.node()->extent, 1), rules);
+}
+
+Type Type::under(Rules rules) const {
+  if (!node_) fail(Id::invalid_argument, "the type is empty");
+  if (node_->rules == rules) return *this;
+  std::unordered_map<const TypeNode*, Type> done;
+  return relayout(*this, rules, done);
+}
+
+std::string Type::name() const {
+  if (!node_) return {};
+  if (is_struct()) return node_->name;
+  if (is_array())
+    return count() == 0 ? fmt::format("array<{}>", element().name())
+                        : fmt::format("array<{}, {}>", element().name(), count());
+  const char* const component = to_string(shape().component);
+  if (is_matrix()) return fmt::format("mat{}x{}<{}>", shape().columns, shape().rows, component);
+  if (shape().rows > 1) return fmt::format("vec{}<{}>", shape().rows, component);
+  return is_atomic() ? fmt::format("atomic<{}>", component) : component;
+}
+
+bool is_padding_name(std::string_view name) noexcept {
+  name.remove_prefix(std::min(name.find_first_not_of('_'), name.size()));
+  name = name.substr(0, name.find_last_not_of("0123456789_") + 1);
+  const auto same_letter = [](char a, char b) { return (a | 0x20) == b; };
+  return std::ranges::equal(name, std::string_view{"pad"}, same_letter) ||
+         std::ranges::equal(name, std::string_view{"padding"}, same_letter);
+}
+
+}  // namespace tenon

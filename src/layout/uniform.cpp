@@ -1,0 +1,97 @@
+#include <tenon/layout/uniform.hpp>
+
+#include <fmt/core.h>
+
+#include <unordered_map>
+#include <unordered_set>
+
+#include <tenon/layout/struct_builder.hpp>
+
+namespace tenon {
+namespace {
+
+using uniform_constraint::is_whole_rows;
+using uniform_constraint::offset_after_struct;
+
+struct Inspection {
+  std::unordered_set<const detail::TypeNode*> seen;
+  std::vector<std::string> found;
+
+  void inspect(const std::string& path, const Type& type) {
+    if (type.is_array()) {
+      if (!is_whole_rows(type.stride())) {
+        found.push_back(fmt::format("'{}' has a stride of {}, which is not a multiple of 16", path, type.stride()));
+      }
+      inspect(path + "[]", type.element());
+    }
+    if (!type.is_struct() || !seen.insert(type.node()).second) return;
+    std::uint64_t least = 0;
+    for (const Member& member : type.members()) {
+      const std::string name = fmt::format("{}.{}", path, member.name);
+      if (!member.type.is_numeric() && !is_whole_rows(member.offset)) {
+        found.push_back(fmt::format("'{}' starts at {}, which is not a multiple of 16", name, member.offset));
+      } else if (member.offset < least) {
+        found.push_back(
+            fmt::format("'{}' starts at {}, but the struct before it reserves up to {}", name, member.offset, least));
+      }
+      least = member.type.is_struct() ? offset_after_struct(member.offset, member.type.size()) : 0;
+      inspect(name, member.type);
+    }
+  }
+};
+
+class Mending {
+ public:
+  Type mend(const Type& type) {
+    if (type.is_numeric()) return type;
+    Type& known = done_[type.node()];
+    if (!known) known = type.is_array() ? mend_array(type) : mend_struct(type, false);
+    return known;
+  }
+
+ private:
+  Type mend_array(const Type& type) {
+    Type element = mend(type.element());
+    if (!is_whole_rows(round_up(element.size(), element.align()))) element = widened(element);
+    return type.count() == 0 ? Type::runtime_array(element, wgsl_uniform)
+                             : Type::array(element, type.count(), wgsl_uniform);
+  }
+
+  Type widened(const Type& element) {
+    if (element.is_struct()) return mend_struct(element, true);
+    if (!element.is_matrix() && byte_size(element.shape().component) >= 4)
+      return Type::vector(element.shape().component, 4);
+    const std::string name = fmt::format("Padded{}", ++wrappers_);
+    return StructBuilder{name, wgsl_uniform}.add("value", element, {.align = 16}).build();
+  }
+
+  Type mend_struct(const Type& type, bool whole_rows) {
+    StructBuilder builder{type.name(), wgsl_uniform};
+    bool starts_row = whole_rows;
+    for (const Member& member : type.members()) {
+      const Type mended = mend(member.type);
+      MemberOptions options = member.declared;
+      if (options.size && *options.size < mended.size()) options.size.reset();
+      if ((starts_row || !mended.is_numeric()) && mended.align() < 16 && options.align.value_or(0) < 16)
+        options.align = 16;
+      builder.add(member.name, mended, options);
+      starts_row = mended.is_struct();
+    }
+    return std::move(builder).build();
+  }
+
+  std::unordered_map<const detail::TypeNode*, Type> done_;
+  int wrappers_ = 0;
+};
+
+}  // namespace
+
+std::vector<std::string> uniform_violations(const BlockLayout& block) {
+  Inspection inspection;
+  inspection.inspect(block.name, block.type);
+  return std::move(inspection.found);
+}
+
+Type portable_uniform(const Type& type) { return Mending{}.mend(type.under(wgsl_uniform)); }
+
+}  // namespace tenon
