@@ -1,0 +1,49 @@
+#include "shader/interface.hpp"
+
+#include <algorithm>
+
+#include "base/report.hpp"
+#include "base/text.hpp"
+
+namespace tenon {
+
+void require_distinct_locations(std::span<const Variable> variables) {
+  const auto start = [](const Variable& variable) -> std::uint64_t { return variable.location.value_or(0); };
+  const auto collide = [&](const Variable& a, const Variable& b) {
+    return start(a) + location_count(a.type) > start(b);
+  };
+  if (std::ranges::adjacent_find(variables, collide) == variables.end()) return;
+  std::vector<Variable> placed;
+  std::ranges::copy_if(variables, std::back_inserter(placed),
+                       [](const Variable& variable) { return variable.location.has_value(); });
+  std::ranges::sort(placed, {},
+                    [&](const Variable& variable) { return std::pair{start(variable), variable.source.offset}; });
+  if (const auto first = std::ranges::adjacent_find(placed, collide); first != placed.end()) {
+    const Variable& second = first[1];
+    fail(second.source, Id::location_conflict, "'{}' is at location {}, which '{}' already takes", second.name,
+         start(second), first->name);
+  }
+}
+
+Diagnostics check_stage_interface(const EntryPoint& vertex, const EntryPoint& fragment) {
+  Diagnostics found;
+  for (const Variable& input : fragment.inputs) {
+    const auto output = std::ranges::find_if(vertex.outputs, [&](const Variable& candidate) {
+      return input.location && candidate.location ? input.location == candidate.location : input.name == candidate.name;
+    });
+    if (output == vertex.outputs.end()) {
+      found.push_back(with_note(error(input.source, Id::stage_interface,
+                                      "'{}' writes no output for the fragment input '{}'", vertex.name, input.name),
+                                suggest(input.name, names_of(vertex.outputs))));
+    } else if (input.type.is_numeric() && output->type.is_numeric() &&
+               (input.type.shape().component != output->type.shape().component ||
+                input.type.shape().rows > output->type.shape().rows)) {
+      found.push_back(error(input.source, Id::stage_interface,
+                            "the fragment input '{}' is {}, but the vertex output '{}' is {}", input.name,
+                            input.type.name(), output->name, output->type.name()));
+    }
+  }
+  return found;
+}
+
+}  // namespace tenon

@@ -1,0 +1,89 @@
+#include <tenon/shader/shader_layout.hpp>
+
+#include <algorithm>
+
+#include "base/report.hpp"
+#include "base/text.hpp"
+
+namespace tenon {
+
+std::vector<Stage> StageSet::list() const {
+  std::vector<Stage> stages;
+  for (unsigned i = 0; i < stage_count; ++i) {
+    if (contains(static_cast<Stage>(i))) stages.push_back(static_cast<Stage>(i));
+  }
+  return stages;
+}
+
+std::uint64_t location_count(const Type& type) noexcept {
+  if (type.is_array()) return std::max<std::uint64_t>(type.count(), 1) * location_count(type.element());
+  return type.is_numeric() ? type.shape().columns : type.members().size();
+}
+
+const EntryPoint& ShaderLayout::entry_point(Stage stage, std::string_view name) const {
+  const EntryPoint* found = nullptr;
+  std::vector<std::string> names;
+  for (const EntryPoint& entry : entry_points) {
+    if (entry.stage != stage) continue;
+    if (!name.empty() && entry.name == name) return entry;
+    found = &entry;
+    names.push_back(entry.name);
+  }
+  if (!name.empty()) {
+    fail(with_note(error(Id::entry_point, "the shader has no {} entry point '{}'", to_string(stage), name),
+                   suggest(name, names)));
+  }
+  if (found == nullptr) fail(Id::entry_point, "the shader has no {} entry point", to_string(stage));
+  if (names.size() > 1) {
+    fail(
+        with_note(error(Id::entry_point, "the shader has {} {} entry points; name one", names.size(), to_string(stage)),
+                  suggest("", names)));
+  }
+  return *found;
+}
+
+bool ShaderLayout::has_stage(Stage stage) const noexcept {
+  return std::ranges::find(entry_points, stage, &EntryPoint::stage) != entry_points.end();
+}
+
+const Binding& ShaderLayout::binding(std::string_view name) const {
+  for (const auto key : {&Binding::name, &Binding::alias}) {
+    const auto matches = [&](const Binding& candidate) { return !name.empty() && candidate.*key == name; };
+    const auto first = std::ranges::find_if(bindings, matches);
+    if (first == bindings.end()) continue;
+    const auto second = std::find_if(first + 1, bindings.end(), matches);
+    if (second == bindings.end()) return *first;
+    const auto other = key == &Binding::name ? &Binding::alias : &Binding::name;
+    fail(Id::name_ambiguous, "'{}' could mean '{}' or '{}'; use one of those names", name, (*first).*other,
+         (*second).*other);
+  }
+  fail(with_note(error(Id::name_unknown, "the shader has no binding '{}'", name), suggest(name, names_of(bindings))));
+}
+
+BlockLayout ShaderLayout::block(std::string_view name) const {
+  const Binding& found = binding(name);
+  if (!found.type) fail(found.source, Id::type_mismatch, "'{}' is a {}, not a block", name, to_string(found.kind));
+  return {found.name, found.type};
+}
+
+std::string_view to_string(Stage stage) {
+  static constexpr std::array names{
+      "vertex",  "tess-control",   "tess-evaluation", "geometry", "task",        "mesh", "fragment",
+      "compute", "ray-generation", "intersection",    "any-hit",  "closest-hit", "miss", "callable"};
+  return names.at(static_cast<std::size_t>(stage));
+}
+
+std::string_view to_string(BindingKind kind) {
+  static constexpr std::array names{
+      "uniform",          "storage",          "push-constant",    "loose-uniform",
+      "texture",          "storage-texture",  "sampler",          "comparison-sampler",
+      "combined-sampler", "external-texture", "input-attachment", "acceleration-structure",
+      "atomic-counter"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string_view to_string(Access access) {
+  return std::array{"read", "write", "read_write"}.at(static_cast<std::size_t>(access));
+}
+
+}  // namespace tenon

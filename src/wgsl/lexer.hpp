@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+
+#include "base/report.hpp"
+#include "wgsl/words.hpp"
+
+namespace tenon::wgsl {
+
+using TokenIndex = std::uint32_t;
+inline constexpr TokenIndex no_token = ~TokenIndex{0};
+
+struct Token {
+  std::uint32_t offset;
+  std::uint32_t length;
+  Symbol symbol;  ///< For a word. For an opening bracket or template list, the index of the token that closes it.
+  Tok kind;
+};
+
+/// A shader as tokens, with template lists already told from comparisons and shifts. The last token is `end`.
+class Tokens {
+ public:
+  Tokens(std::shared_ptr<const SourceFile> file, std::pmr::memory_resource& memory);
+
+  [[nodiscard]] const Token& operator[](TokenIndex index) const noexcept { return list_[index]; }
+  [[nodiscard]] const Word& word(TokenIndex index) const noexcept { return symbols_.word(list_[index].symbol); }
+  [[nodiscard]] const Word& word_of(Symbol symbol) const noexcept { return symbols_.word(symbol); }
+  [[nodiscard]] std::uint32_t symbol_count() const noexcept { return symbols_.size(); }
+  [[nodiscard]] std::size_t size() const noexcept { return list_.size(); }
+
+  [[nodiscard]] std::string_view text(TokenIndex index) const noexcept {
+    return {file_->text().data() + list_[index].offset, list_[index].length};
+  }
+  [[nodiscard]] SourceSpan span(TokenIndex index) const { return {file_, list_[index].offset, list_[index].length}; }
+
+  template <class... Args>
+  [[noreturn]] void fail(TokenIndex at, Id id, fmt::format_string<const Args&...> format, const Args&... args) const {
+    fail_formatted(span(at), id, format, fmt::make_format_args(args...));
+  }
+
+ private:
+  std::shared_ptr<const SourceFile> file_;
+  SymbolTable symbols_;
+  std::pmr::vector<Token> list_;
+};
+
+}  // namespace tenon::wgsl

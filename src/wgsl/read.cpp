@@ -1,0 +1,94 @@
+#include <tenon/wgsl/read.hpp>
+
+#include <algorithm>
+#include <map>
+
+#include <tenon/base/limits.hpp>
+
+#include "base/file.hpp"
+#include "wgsl/reflect.hpp"
+#include "wgsl/usage.hpp"
+
+namespace tenon {
+namespace wgsl {
+namespace {
+
+/// Two resources may share a number only if no entry point uses both.
+void require_distinct_bindings(const ShaderLayout& layout, const EntryPoint& entry, std::pmr::memory_resource& memory) {
+  std::pmr::vector<const Binding*> used{&memory};
+  used.reserve(entry.uses.size());
+  for (const std::uint32_t index : entry.uses) used.push_back(&layout.bindings[index]);
+  const auto number = [](const Binding* binding) { return std::pair{binding->group, binding->binding}; };
+  std::ranges::sort(used, {}, number);
+  if (const auto first = std::ranges::adjacent_find(used, {}, number); first != used.end()) {
+    const Binding& second = *first[1];
+    fail(second.source, Id::binding_conflict, "'{}' uses both '{}' and '{}', which {}", entry.name, (*first)->name,
+         second.name, second.is_grouped() ? "have the same group and binding" : "are both immediates");
+  }
+}
+
+void require_distinct_ids(const ShaderLayout& layout) {
+  std::map<std::uint32_t, const Override*> seen;
+  for (const Override& constant : layout.overrides) {
+    if (constant.id && !seen.try_emplace(*constant.id, &constant).second) {
+      fail(constant.source, Id::wgsl_declaration, "'{}' and '{}' have the same @id", seen[*constant.id]->name,
+           constant.name);
+    }
+  }
+}
+
+void check_assertion(Module& shader, const Declaration& assertion) {
+  const std::optional<Value> value = try_value_at(shader, assertion.initializer);
+  if (value && value->form == Form::number && value->kind == Kind::boolean && !value->is_true()) {
+    shader.tokens.fail(assertion.name, Id::wgsl_constant, "the const_assert fails");
+  }
+}
+
+ShaderLayout reflect(Module& shader, std::pmr::memory_resource& memory) {
+  const auto& declarations = shader.outline.declarations;
+  ShaderLayout layout;
+  layout.bindings.reserve(
+      static_cast<std::size_t>(std::ranges::count(declarations, DeclarationKind::variable, &Declaration::kind)));
+  layout.entry_points.reserve(2);
+  std::pmr::vector<std::uint32_t> binding_of(declarations.size(), undeclared, &memory);
+  for (DeclarationIndex i = 0; i < declarations.size(); ++i) {
+    if (declarations[i].kind == DeclarationKind::override) layout.overrides.push_back(reflect_override(shader, i));
+    if (declarations[i].kind == DeclarationKind::assertion) check_assertion(shader, declarations[i]);
+    if (declarations[i].kind != DeclarationKind::variable) continue;
+    if (std::optional<Binding> binding = reflect_variable(shader, i)) {
+      binding_of[i] = static_cast<std::uint32_t>(layout.bindings.size());
+      layout.bindings.push_back(*std::move(binding));
+    }
+  }
+  require_distinct_ids(layout);
+
+  Usage usage{shader, binding_of, memory};
+  for (DeclarationIndex i = 0; i < declarations.size(); ++i) {
+    if (declarations[i].kind != DeclarationKind::function) continue;
+    if (std::optional<EntryPoint> entry = reflect_function(shader, i)) {
+      entry->uses.reserve(std::min<std::size_t>(layout.bindings.size(), 8));
+      usage.fill(i, *entry);
+      require_distinct_bindings(layout, *entry, memory);
+      layout.entry_points.push_back(*std::move(entry));
+    }
+  }
+  return layout;
+}
+
+}  // namespace
+}  // namespace wgsl
+
+Shader read_wgsl(std::string text, std::string name) {
+  std::shared_ptr<const SourceFile> file = make_source(std::move(name), std::move(text), limit::source_bytes);
+  // All working memory is dropped at once, and for an ordinary shader none of it comes from the heap.
+  std::array<std::byte, 48 * 1024> scratch;
+  std::pmr::monotonic_buffer_resource memory{scratch.data(), scratch.size()};
+  const wgsl::Tokens tokens{file, memory};
+  wgsl::Module shader{tokens, memory};
+  ShaderLayout layout = wgsl::reflect(shader, memory);
+  StageSet stages;
+  for (const EntryPoint& entry : layout.entry_points) stages |= entry.stage;
+  return {Language::wgsl, std::move(layout), {{std::move(file), stages}}};
+}
+
+}  // namespace tenon
