@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.24)
+project(tenon VERSION 0.1.0 DESCRIPTION "Fits C++ data to GPU shaders" LANGUAGES C CXX)
+
+option(TENON_BUILD_CLI "Build the tenon command" ON)
+option(TENON_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TENON_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(TENON_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(TENON_BUILD_FUZZERS "Build the libFuzzer targets (Clang only)" OFF)
+option(TENON_INSTALL "Add install and package rules" ${PROJECT_IS_TOP_LEVEL})
+option(TENON_REQUIRE_ALL "Fail, instead of leaving a target out, when a dependency is missing" OFF)
+option(TENON_WERROR "Treat warnings in tenon's own code as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
+include(Warnings)
+include(Dependencies)
+
+add_subdirectory(src)

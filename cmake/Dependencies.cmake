@@ -1,0 +1,32 @@
+# tenon::core needs fmt and Highway. Every other target is built if its dependencies are found.
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(Threads REQUIRED)
+
+macro(tenon_find_optional package)
+  if(TENON_REQUIRE_ALL)
+    find_package(${package} ${ARGN} REQUIRED)
+  else()
+    find_package(${package} ${ARGN} QUIET)
+    if(NOT ${package}_FOUND)
+      message(STATUS "tenon: ${package} was not found, so what needs it is left out")
+    endif()
+  endif()
+endmacro()
+
+tenon_find_optional(spirv_cross_core CONFIG)
+# Debian's glslang package uses these without finding them.
+tenon_find_optional(SPIRV-Tools CONFIG)
+if(SPIRV-Tools_FOUND)
+  tenon_find_optional(SPIRV-Tools-opt CONFIG)
+  tenon_find_optional(glslang CONFIG)
+endif()
+tenon_find_optional(WebGPU MODULE)
+tenon_find_optional(Epoxy MODULE)
+tenon_find_optional(VulkanHeaders CONFIG)
+
+if(TENON_BUILD_CLI)
+  tenon_find_optional(CLI11 CONFIG)
+  tenon_find_optional(nlohmann_json CONFIG)
+  tenon_find_optional(Stb MODULE)
+endif()

@@ -1,0 +1,63 @@
+set(components)
+
+# Defines tenon::NAME from every source file in the given folders.
+macro(tenon_add_library name)
+  set(patterns ${ARGN})
+  list(TRANSFORM patterns APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_library(tenon_${name} STATIC ${sources})
+  add_library(tenon::${name} ALIAS tenon_${name})
+  set_target_properties(tenon_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(tenon_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+  tenon_configure_target(tenon_${name})
+  target_link_libraries(tenon_${name} PRIVATE fmt::fmt)
+  list(APPEND components ${name})
+endmacro()
+
+tenon_add_library(core base layout vertex shader pack wgsl emit fit)
+target_include_directories(tenon_core PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# TENON_FIELDS needs the standard preprocessor.
+target_compile_options(tenon_core PUBLIC $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
+target_link_libraries(tenon_core PRIVATE hwy::hwy Threads::Threads)
+# The kernels count on the vectoriser, and on a product and a sum being rounded apart unless they ask otherwise.
+set_property(SOURCE pack/vertex_kernels.cpp pack/index_kernels.cpp PROPERTY COMPILE_OPTIONS
+  "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-ffp-contract=off;-fno-trapping-math;$<$<NOT:$<CONFIG:Debug>>:-O3>>")
+
+tenon_add_library(load load)
+target_link_libraries(tenon_load PUBLIC tenon::core)
+
+if(spirv_cross_core_FOUND)
+  tenon_add_library(spirv spirv)
+  target_link_libraries(tenon_spirv PUBLIC tenon::core PRIVATE spirv-cross-core)
+  target_link_libraries(tenon_load PUBLIC tenon::spirv)
+  target_compile_definitions(tenon_load PRIVATE TENON_HAS_SPIRV)
+endif()
+
+if(spirv_cross_core_FOUND AND glslang_FOUND)
+  tenon_add_library(glsl glsl)
+  target_link_libraries(tenon_glsl PUBLIC tenon::core
+    PRIVATE tenon::spirv glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
+  target_link_libraries(tenon_load PUBLIC tenon::glsl)
+  target_compile_definitions(tenon_load PRIVATE TENON_HAS_GLSL)
+endif()
+
+tenon_add_library(gpu gpu verify)
+target_link_libraries(tenon_gpu PUBLIC tenon::core)
+
+if(WebGPU_FOUND)
+  tenon_add_library(webgpu webgpu)
+  target_link_libraries(tenon_webgpu PUBLIC tenon::gpu WebGPU::WebGPU)
+endif()
+
+if(Epoxy_FOUND)
+  tenon_add_library(gles gles)
+  target_link_libraries(tenon_gles PUBLIC tenon::gpu PRIVATE Epoxy::Epoxy)
+endif()
+
+if(VulkanHeaders_FOUND)
+  tenon_add_library(vulkan vulkan)
+  target_link_libraries(tenon_vulkan PUBLIC tenon::core Vulkan::Headers)
+endif()
+
+set(TENON_COMPONENTS ${components} PARENT_SCOPE)
