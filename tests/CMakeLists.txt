@@ -1,0 +1,38 @@
+find_package(GTest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+set(all_components ${TENON_COMPONENTS})
+list(TRANSFORM all_components PREPEND tenon::)
+
+# A GoogleTest program made of every *_test.cpp in the given folders.
+function(tenon_add_test name label)
+  set(patterns ${ARGN})
+  list(TRANSFORM patterns APPEND /*_test.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name} ${sources})
+  tenon_configure_target(${name})
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_definitions(${name} PRIVATE TENON_CASES="${CMAKE_CURRENT_SOURCE_DIR}/cases")
+  # Optimising the tests themselves would double the build's time and prove no more.
+  target_compile_options(${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+  target_link_libraries(${name} PRIVATE
+    ${all_components} GTest::gtest_main glm::glm fmt::fmt hwy::hwy nlohmann_json::nlohmann_json)
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+tenon_add_test(tenon_tests sanitize base layout vertex shader pack wgsl spirv glsl load emit fit)
+tenon_add_test(tenon_device_tests sanitize gpu verify webgpu gles vulkan differential)
+tenon_add_test(tenon_thread_tests threads threads)
+
+# Tests that are not GoogleTest programs describe themselves.
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(folder IN LISTS folders)
+  cmake_path(GET folder PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
