@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <string_view>
+#include <utility>
 
 // Words that cannot be names in WGSL, separated by spaces. The reader refuses them and the emitter avoids them.
 
@@ -23,5 +26,16 @@ inline constexpr std::string_view reserved_words =
     "sizeof smooth snorm static static_assert static_cast std subroutine super target template this thread_local "
     "throw trait try type typedef typeid typename typeof union unless unorm unsafe unsized use using varying virtual "
     "volatile wgsl where with writeonly yield";
+
+/// Unicode's blocks of punctuation, symbols and private use. Any other character may stand in a name.
+[[nodiscard]] inline bool is_symbol(char32_t c) {
+  constexpr std::array<std::pair<char32_t, char32_t>, 20> ranges{{
+      {0x80, 0xA9},     {0xAB, 0xB4},     {0xB6, 0xB6},     {0xB8, 0xB9},       {0xBB, 0xBF},
+      {0xD7, 0xD7},     {0xF7, 0xF7},     {0x2000, 0x200B}, {0x200E, 0x203E},   {0x2041, 0x206F},
+      {0x20A0, 0x20CF}, {0x2190, 0x2BFF}, {0x3000, 0x3004}, {0x3008, 0x3020},   {0xE000, 0xF8FF},
+      {0xFEFF, 0xFF0F}, {0xFF1A, 0xFF20}, {0xFFF0, 0xFFFF}, {0x1F000, 0x1FAFF}, {0xF0000, 0x10FFFF},
+  }};
+  return std::ranges::any_of(ranges, [c](const auto& range) { return c >= range.first && c <= range.second; });
+}
 
 }  // namespace tenon::wgsl

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "shader/wgsl_words.hpp"
 
 namespace tenon::wgsl {
 namespace {
@@ -16,17 +17,6 @@ constexpr auto word_characters = [] {
 
 constexpr bool is_hex_digit(char c) { return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f'); }
 constexpr bool is_line_break(char32_t c) { return (c >= '\n' && c <= '\r') || c == 0x85 || c == 0x2028 || c == 0x2029; }
-
-/// Unicode's blocks of punctuation, symbols and private use. Any other character may stand in a name.
-bool is_symbol(char32_t c) {
-  constexpr std::array<std::pair<char32_t, char32_t>, 20> ranges{{
-      {0x80, 0xA9},     {0xAB, 0xB4},     {0xB6, 0xB6},     {0xB8, 0xB9},       {0xBB, 0xBF},
-      {0xD7, 0xD7},     {0xF7, 0xF7},     {0x2000, 0x200B}, {0x200E, 0x203E},   {0x2041, 0x206F},
-      {0x20A0, 0x20CF}, {0x2190, 0x2BFF}, {0x3000, 0x3004}, {0x3008, 0x3020},   {0xE000, 0xF8FF},
-      {0xFEFF, 0xFF0F}, {0xFF1A, 0xFF20}, {0xFFF0, 0xFFFF}, {0x1F000, 0x1FAFF}, {0xF0000, 0x10FFFF},
-  }};
-  return std::ranges::any_of(ranges, [c](const auto& range) { return c >= range.first && c <= range.second; });
-}
 
 /// Reads up to the null character that ends every `std::string`, so it never compares against the end.
 class Lexer {
