@@ -1,0 +1,109 @@
+// The arguments of every command. Only this file includes CLI11, which is slow to compile.
+
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+#include <functional>
+#include <memory>
+#include <new>
+#include <sstream>
+
+#include "base/report.hpp"
+#include "output.hpp"
+#include "reflect.hpp"
+
+namespace tenon::cli {
+namespace {
+
+class Program {
+ public:
+  Program() {
+    app_.set_version_flag("--version", "tenon " TENON_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer("Exits with 0 on success, 1 when the input is refused and 2 on wrong usage.");
+  }
+
+  /// Returns the command and its options, for the caller to bind them to each other.
+  template <class Options>
+  std::pair<CLI::App&, Options&> add(std::string name, std::string description, int (*run)(const Options&)) {
+    const auto options = std::make_shared<Options>();
+    CLI::App& command = *app_.add_subcommand(std::move(name), std::move(description));
+    command.callback([this, options, run] { chosen_ = [options, run] { return run(*options); }; });
+    return {command, *options};
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& stop) {
+      std::ostringstream asked_for;
+      if (app_.exit(stop, asked_for) != 0) return exit_usage;
+      print(asked_for.str());
+      return exit_success;
+    }
+    if (chosen_) return chosen_();
+    std::fputs(app_.help().c_str(), stderr);
+    return exit_usage;
+  }
+
+ private:
+  CLI::App app_{"Fits C++ data to GPU shaders.", "tenon"};
+  std::function<int()> chosen_;
+};
+
+/// An option whose value is the `to_string` of one of `values`.
+template <class Enum, class Variable>
+CLI::Option* add_choice(CLI::App& command, const std::string& flag, Variable& variable, const std::vector<Enum>& values,
+                        const std::string& description) {
+  std::vector<std::string> names;
+  names.reserve(values.size());
+  for (const Enum value : values) names.emplace_back(to_string(value));
+  const auto assign = [&variable, values, names](const std::string& name) {
+    variable = values.at(static_cast<std::size_t>(std::ranges::find(names, name) - names.begin()));
+  };
+  return command.add_option_function<std::string>(flag, assign, description)->check(CLI::IsMember(names));
+}
+
+void add_glsl_options(CLI::App& command, GlslOptions& glsl) {
+  command.add_option("-I,--include", glsl.include_directories, "A folder to search for GLSL includes")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  command.add_option("-D,--define", glsl.defines, "A GLSL macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
+  std::vector<Stage> stages(stage_count);
+  for (unsigned i = 0; i < stage_count; ++i) stages[i] = static_cast<Stage>(i);
+  add_choice(command, "--stage", glsl.stage, stages, "The stage of a GLSL file whose name does not say");
+}
+
+void add_reflect(Program& program) {
+  auto [command, options] = program.add("reflect", "Print what a shader declares, as JSON", run_reflect);
+  command.add_option("shader", options.shaders, "A WGSL, GLSL or SPIR-V file, or the stages of one pipeline")
+      ->type_name("FILE")
+      ->required();
+  add_glsl_options(command, options.glsl);
+}
+
+int run(int argc, char** argv) {
+  Program program;
+  add_reflect(program);
+  return program.run(argc, argv);
+}
+
+}  // namespace
+}  // namespace tenon::cli
+
+int main(int argc, char** argv) {
+  using namespace tenon;
+#ifdef SIGXFSZ
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size then fails the write, as a full disk does.
+#endif
+  try {
+    return cli::run(argc, argv);
+  } catch (const Error& refusal) {
+    cli::report(refusal.diagnostics());
+  } catch (const std::bad_alloc&) {
+    cli::report(Diagnostics{error(Id::limit_exceeded, "out of memory")});
+  } catch (const std::exception& fault) {
+    cli::report(Diagnostics{error(Id::invalid_argument, "{}", fault.what())});
+  }
+  return cli::exit_refused;
+}
