@@ -8,6 +8,9 @@ namespace tenon {
 enum class Target : std::uint8_t { webgpu, webgl2, gles, vulkan };
 
 [[nodiscard]] std::string_view to_string(Target target);
+[[nodiscard]] constexpr bool is_gl(Target target) noexcept {
+  return target == Target::webgl2 || target == Target::gles;
+}
 
 /// What a platform or a device allows. The defaults are WebGPU's. Counts of resources are for one stage.
 struct Limits {
@@ -40,7 +43,7 @@ struct Limits {
   std::uint32_t workgroups_per_dimension = 65535;
 };
 
-/// What every implementation of the target guarantees.
+/// What every implementation of the target guarantees. `gles` is OpenGL ES 3.1, and `vulkan` is 1.0.
 [[nodiscard]] Limits limits_of(Target target);
 
 }  // namespace tenon

@@ -1,0 +1,38 @@
+#include "fit/selection.hpp"
+
+#include <algorithm>
+
+#include "base/report.hpp"
+#include "base/text.hpp"
+
+namespace tenon {
+
+Selection select_entry_points(const ShaderLayout& layout, std::span<const std::string> names) {
+  Selection selection{.uses = std::vector<BindingUse>(layout.bindings.size())};
+  for (const std::string& name : names) {
+    if (find_named(layout.entry_points, name) != nullptr) continue;
+    selection.diagnostics.push_back(with_note(error(Id::entry_point, "the shader has no entry point '{}'", name),
+                                              suggest(name, names_of(layout.entry_points))));
+  }
+  for (const EntryPoint& entry : layout.entry_points) {
+    if (!names.empty() && std::ranges::find(names, entry.name) == names.end()) continue;
+    selection.entry_points.push_back(&entry);
+    for (const std::uint32_t index : entry.uses) selection.uses.at(index).stages |= entry.stage;
+    for (const std::uint32_t index : entry.samples) selection.uses.at(index).sampled = true;
+  }
+  return selection;
+}
+
+Diagnostic unnumbered(const Binding& binding) {
+  return with_note(error(binding.source, Id::binding_unnumbered, "'{}' has no binding number", binding.name),
+                   "declare it with layout(binding = N)");
+}
+
+Diagnostic number_conflict(const Binding& binding, std::string_view other) {
+  return with_note(error(binding.source, Id::binding_conflict,
+                         "'{}' and '{}' are both at group {}, binding {}, and need different resources", other,
+                         binding.name, binding.group.value_or(0), binding.binding.value_or(0)),
+                   "give one of them another number, or choose the entry points of one pipeline");
+}
+
+}  // namespace tenon

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <tenon/base/diagnostic.hpp>
+#include <tenon/shader/shader_layout.hpp>
+
+namespace tenon {
+
+/// What some entry points do with one binding.
+struct BindingUse {
+  StageSet stages{};  ///< Empty if none of them uses it.
+  bool sampled = false;
+};
+
+/// The entry points that were asked for, and what they use.
+struct Selection {
+  std::vector<const EntryPoint*> entry_points{};
+  std::vector<BindingUse> uses{};  ///< One for each of the layout's bindings.
+  Diagnostics diagnostics{};       ///< Names that the shader does not have.
+};
+
+/// With no names given, all of them.
+[[nodiscard]] Selection select_entry_points(const ShaderLayout& layout, std::span<const std::string> names);
+
+[[nodiscard]] Diagnostic unnumbered(const Binding& binding);
+
+/// The error for two bindings that cannot share the number that they have.
+[[nodiscard]] Diagnostic number_conflict(const Binding& binding, std::string_view other);
+
+}  // namespace tenon

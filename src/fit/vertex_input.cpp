@@ -1,0 +1,83 @@
+#include <tenon/fit/vertex_input.hpp>
+
+#include <algorithm>
+#include <map>
+
+#include "base/report.hpp"
+#include "fit/vertex_rules.hpp"
+
+namespace tenon {
+namespace {
+
+void pad_stride(MatchedBuffer& matched, Target target) {
+  std::uint64_t& stride = matched.buffer.record.stride;
+  const std::uint64_t padded = round_up(stride, stride_multiple(matched, target));
+  matched.buffer.stride_padded = padded != stride;
+  stride = padded;
+}
+
+/// One slot for each plane that the shader reads.
+std::vector<VertexSlot> slots_of(const MatchedBuffer& matched, std::size_t index) {
+  const RecordLayout& record = matched.buffer.record;
+  std::map<std::uint64_t, std::vector<SlotAttribute>> planes;
+  for (std::size_t i = 0; i < matched.feeds.size(); ++i) {
+    const Feed& feed = matched.feeds[i];
+    const RecordAttribute& attribute = record.attributes[i];
+    if (feed.input == nullptr) continue;
+    const std::uint64_t plane = plane_of(record, attribute);
+    for (std::uint32_t column = 0; column < attribute.columns; ++column) {
+      const auto offset = static_cast<std::uint32_t>(attribute.offset - plane) + (column * info(attribute.format).size);
+      planes[plane].push_back({feed.input->name, attribute.format, offset, *feed.location + column,
+                               feed.first_column + column, input_shape(*feed.input)->component});
+    }
+  }
+  std::vector<VertexSlot> slots;
+  for (auto& [plane, attributes] : planes) {
+    std::ranges::sort(attributes, {}, &SlotAttribute::location);
+    slots.push_back(
+        {index, plane, static_cast<std::uint32_t>(record.stride), matched.buffer.step_mode, std::move(attributes)});
+  }
+  return slots;
+}
+
+/// The result means something only if its diagnostics hold no error.
+VertexInput examine(const EntryPoint& entry, std::span<const BufferLayout> layout, const VertexOptions& options) {
+  VertexMatch match = match_vertex_input(entry, layout, options.buffers_for_unlisted_inputs);
+  VertexInput input{.diagnostics = std::move(match.diagnostics)};
+  if (match.buffers.empty()) return input;
+  const Limits& limits = options.limits;
+  append(input.diagnostics, check_input_locations(entry, limits));
+  std::size_t bound = 0;
+  for (MatchedBuffer& matched : match.buffers) {
+    if (options.pad_strides && !matched.stride_stated) pad_stride(matched, limits.target);
+    append(input.diagnostics, check_vertex_buffer(matched, options));
+    const std::vector<VertexSlot> slots = slots_of(matched, input.buffers.size());
+    if (matched.is_bound()) bound += std::max<std::size_t>(slots.size(), 1);
+    input.slots.insert(input.slots.end(), slots.begin(), slots.end());
+    input.buffers.push_back(std::move(matched.buffer));
+  }
+  std::ranges::sort(input.slots, {}, [](const VertexSlot& slot) { return slot.attributes[0].location; });
+  if (bound > limits.vertex_buffers) {
+    input.diagnostics.push_back(
+        with_note(error(entry.source, Id::target_limit, "the layout needs {} vertex buffers, and {} allows {}", bound,
+                        to_string(limits.target), limits.vertex_buffers),
+                  "interleave some of them; each plane of a buffer counts as one"));
+  }
+  return input;
+}
+
+}  // namespace
+
+Diagnostics check_vertex_input(const EntryPoint& entry, std::span<const BufferLayout> layout,
+                               const VertexOptions& options) {
+  return examine(entry, layout, options).diagnostics;
+}
+
+VertexInput resolve_vertex_input(const EntryPoint& entry, std::span<const BufferLayout> layout,
+                                 const VertexOptions& options) {
+  VertexInput input = examine(entry, layout, options);
+  throw_if_errors(input.diagnostics);
+  return input;
+}
+
+}  // namespace tenon
