@@ -1,13 +1,20 @@
 # Finds an implementation of webgpu.h and defines WebGPU::WebGPU. Set WebGPU_ROOT to choose one.
-find_path(WebGPU_INCLUDE_DIR webgpu.h PATH_SUFFIXES include/webgpu webgpu)
-find_library(WebGPU_LIBRARY NAMES wgpu_native webgpu_dawn)
+# An installed tenon names its own copy in TENON_BUNDLED_WEBGPU.
+find_path(WebGPU_INCLUDE_DIR webgpu.h HINTS ${TENON_BUNDLED_WEBGPU} PATH_SUFFIXES include/webgpu include webgpu)
+find_library(WebGPU_LIBRARY NAMES wgpu_native webgpu_dawn HINTS ${TENON_BUNDLED_WEBGPU} PATH_SUFFIXES lib)
 mark_as_advanced(WebGPU_INCLUDE_DIR WebGPU_LIBRARY)
 
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(WebGPU REQUIRED_VARS WebGPU_LIBRARY WebGPU_INCLUDE_DIR)
 
 if(WebGPU_FOUND AND NOT TARGET WebGPU::WebGPU)
-  add_library(WebGPU::WebGPU UNKNOWN IMPORTED)
+  if(WebGPU_LIBRARY MATCHES "\\.so$")
+    # wgpu-native has no SONAME. Linked by its path, it would be looked for only there at run time.
+    add_library(WebGPU::WebGPU SHARED IMPORTED)
+    set_target_properties(WebGPU::WebGPU PROPERTIES IMPORTED_NO_SONAME ON)
+  else()
+    add_library(WebGPU::WebGPU UNKNOWN IMPORTED)
+  endif()
   set_target_properties(WebGPU::WebGPU PROPERTIES
     IMPORTED_LOCATION "${WebGPU_LIBRARY}"
     INTERFACE_INCLUDE_DIRECTORIES "${WebGPU_INCLUDE_DIR}")

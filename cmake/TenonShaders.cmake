@@ -1,0 +1,85 @@
+# tenon_add_shaders(<target> SHADERS <file>... [HEADER <name>] [NAMESPACE <name>] [MATH std|glm] [EMBED]
+#                   [CHECK <platform>...] [LAYOUT <file>] [INCLUDE_DIRECTORIES <folder>...] [DEFINES <macro>...])
+#
+# Checks the shaders and generates a header from them before <target> is compiled, and again when they change.
+# Set TENON_EXECUTABLE to use another tenon command than the package's own, as a cross build must.
+function(tenon_add_shaders target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED" "HEADER;NAMESPACE;MATH;LAYOUT"
+    "SHADERS;CHECK;INCLUDE_DIRECTORIES;DEFINES")
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "tenon_add_shaders: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  elseif(NOT arg_SHADERS)
+    message(FATAL_ERROR "tenon_add_shaders: name at least one file after SHADERS")
+  elseif(TENON_EXECUTABLE)
+    set(tool "${TENON_EXECUTABLE}")
+  elseif(TARGET tenon::cli)
+    set(tool "$<TARGET_FILE:tenon::cli>")
+  else()
+    message(FATAL_ERROR "tenon_add_shaders needs the tenon command: build it (TENON_BUILD_CLI), or set TENON_EXECUTABLE")
+  endif()
+
+  if(NOT arg_HEADER)
+    set(arg_HEADER ${target}_shaders.hpp)
+  endif()
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_tenon")
+  set(header "${folder}/${arg_HEADER}")
+  cmake_path(GET header PARENT_PATH header_folder)
+
+  set(read_options)
+  foreach(directory IN LISTS arg_INCLUDE_DIRECTORIES)
+    cmake_path(ABSOLUTE_PATH directory)
+    list(APPEND read_options --include "${directory}")
+  endforeach()
+  foreach(define IN LISTS arg_DEFINES)
+    list(APPEND read_options --define "${define}")
+  endforeach()
+
+  set(gen_options)
+  if(arg_NAMESPACE)
+    list(APPEND gen_options --namespace ${arg_NAMESPACE})
+  endif()
+  if(arg_MATH)
+    list(APPEND gen_options --math ${arg_MATH})
+  endif()
+  if(arg_EMBED)
+    list(APPEND gen_options --embed)
+  endif()
+
+  set(check_options)
+  foreach(platform IN LISTS arg_CHECK)
+    list(APPEND check_options --target ${platform})
+  endforeach()
+  if(arg_LAYOUT)
+    cmake_path(ABSOLUTE_PATH arg_LAYOUT)
+    list(APPEND check_options --layout "${arg_LAYOUT}")
+  endif()
+
+  set(shaders)
+  set(checks)
+  foreach(shader IN LISTS arg_SHADERS)
+    cmake_path(ABSOLUTE_PATH shader)
+    list(APPEND shaders "${shader}")
+    if(check_options)
+      list(APPEND checks COMMAND "${tool}" check "${shader}" ${read_options} ${check_options})
+    endif()
+  endforeach()
+
+  add_custom_command(OUTPUT "${header}"
+    ${checks}
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${header_folder}"
+    COMMAND "${tool}" gen ${shaders} ${read_options} ${gen_options} --output "${header}" --depfile "${header}.d"
+    DEPENDS ${shaders} ${arg_LAYOUT} "${tool}"
+    DEPFILE "${header}.d"
+    COMMENT "Generating ${arg_HEADER}"
+    VERBATIM)
+  # A target of its own lets <target> be one that another folder defines.
+  string(MAKE_C_IDENTIFIER "${target}_${arg_HEADER}" generator)
+  add_custom_target(${generator} DEPENDS "${header}")
+  add_dependencies(${target} ${generator})
+  get_target_property(type ${target} TYPE)
+  set(scope PUBLIC)
+  if(type STREQUAL INTERFACE_LIBRARY)
+    set(scope INTERFACE)
+  endif()
+  target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:${folder}>")
+endfunction()
