@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <variant>
+
+#include <tenon/shader/shader.hpp>
+
+#include "glsl/dialect.hpp"
+#include "glsl/sources.hpp"
+
+namespace tenon::glsl {
+
+/// Why a shader is not in one dialect.
+struct Refusal {
+  Diagnostic diagnostic;
+  std::size_t progress = 0;  ///< Larger for a dialect that got further.
+};
+
+/// Runs glslang on one shader in one dialect.
+class Compiler {
+ public:
+  Compiler(Sources& sources, Stage stage, Dialect dialect, std::span<const std::string> defines);
+
+  [[nodiscard]] std::variant<std::string, Refusal> preprocess();
+  /// `prologue` is GLSL that goes before the source.
+  [[nodiscard]] std::variant<std::vector<std::uint32_t>, Refusal> to_spirv(std::string_view prologue);
+
+ private:
+  Sources& sources_;
+  Stage stage_;
+  Dialect dialect_;
+  std::string preamble_;
+};
+
+}  // namespace tenon::glsl

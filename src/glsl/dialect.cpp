@@ -1,0 +1,72 @@
+#include "glsl/dialect.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/text.hpp"
+#include "shader/glsl_text.hpp"
+
+namespace tenon::glsl {
+
+std::vector<Dialect> dialects_of(std::string_view source) {
+  using enum Api;
+  GlslLexer lexer{source};
+  std::string_view token = lexer.next();
+  std::vector<std::string_view> directive;
+  for (; !token.empty() && (directive.size() < 3 || directive[1] != "version"); token = lexer.next())
+    directive = token == "#" ? lexer.directive(token) : std::vector<std::string_view>{};
+  if (directive.size() < 3 || directive[1] != "version") return {{opengl, {100, true}}, {opengl, {110, false}}};
+
+  Version version;
+  std::from_chars(directive[2].data(), directive[2].data() + directive[2].size(), version.number);
+  version.is_es = version.number == 100 || directive.back() == "es";
+  if (version.number < (version.is_es ? 310 : 140)) return {{opengl, version}};
+  if (version.is_es || version.number < 450) return {{opengl, version}, {vulkan, version}, {vulkan_relaxed, version}};
+  return {{vulkan, version}, {opengl, version}, {opengl_spirv, version}, {vulkan_relaxed, version}};
+}
+
+std::string default_layouts(Version version, std::string_view preprocessed) {
+  std::string text;
+  const auto add = [&](int es, int desktop, std::string_view extension, std::string_view statement) {
+    if (version.number >= (version.is_es ? es : desktop)) {
+      text += statement;
+    } else if (!version.is_es && preprocessed.find(fmt::format("#extension {}", extension)) != std::string_view::npos) {
+      text = fmt::format("#extension {} : enable\n{}{}", extension, text, statement);
+    }
+  };
+  add(300, 140, "GL_ARB_uniform_buffer_object", "layout(std140) uniform;\n");
+  add(310, 430, "GL_ARB_shader_storage_buffer_object", "layout(std430) buffer;\n");
+  return text;
+}
+
+std::string driver_text(Version version, std::string_view preprocessed) {
+  std::string version_line = fmt::format("#version {}\n", version.number);
+  std::string directives;
+  std::string body;
+  for (std::string_view rest = preprocessed; !rest.empty();) {
+    std::string line{rest.substr(0, rest.find('\n'))};
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    line += '\n';
+    GlslLexer lexer{line};
+    const std::string_view first = lexer.next();
+    const std::string_view directive = first == "#" ? lexer.next() : "";
+    if (first.empty() || directive == "line") continue;
+    const std::string_view operand = lexer.next();
+    if (directive == "version") {
+      version_line = line;
+    } else if (directive == "extension") {
+      if (!operand.starts_with("GL_GOOGLE_") && operand != "GL_ARB_shading_language_include") directives += line;
+    } else if (directive == "pragma") {
+      // glslang writes a pragma's words with nothing between them.
+      if (operand == "STDGLinvariant") line.insert(line.find("invariant"), " ");
+      (body.empty() ? directives : body) += line;
+    } else {
+      body += line;
+    }
+  }
+  return version_line + directives + default_layouts(version, preprocessed) + body;
+}
+
+}  // namespace tenon::glsl

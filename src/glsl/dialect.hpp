@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tenon::glsl {
+
+struct Version {
+  int number = 100;
+  bool is_es = true;
+};
+
+/// Whose rules a shader is read by. Its text does not say, so they are tried in turn.
+enum class Api { opengl, vulkan, opengl_spirv, vulkan_relaxed };
+
+struct Dialect {
+  Api api;
+  Version version;
+};
+
+/// The dialects that the source could be in, likeliest first.
+[[nodiscard]] std::vector<Dialect> dialects_of(std::string_view source);
+
+/// The statements that give blocks with no layout qualifier the layout that Vulkan and WebGL 2 give them.
+[[nodiscard]] std::string default_layouts(Version version, std::string_view preprocessed);
+
+/// glslang's preprocessed text as a GL driver takes it, with the default layouts stated.
+[[nodiscard]] std::string driver_text(Version version, std::string_view preprocessed);
+
+}  // namespace tenon::glsl

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <unordered_map>
+
+#include <tenon/base/diagnostic.hpp>
+
+#include "glsl/bounds.hpp"
+
+namespace tenon::glsl {
+
+/// A shader's own text, which is number 0, and the files that it includes. Each is read and checked once.
+class Sources {
+ public:
+  Sources(std::string name, std::string text, std::vector<std::filesystem::path> include_directories);
+
+  [[nodiscard]] const SourceFile& operator[](std::size_t index) const { return *files_.at(index); }
+  [[nodiscard]] SourceSpan whole() const { return {files_[0]}; }
+  [[nodiscard]] std::vector<std::filesystem::path> included() const;
+
+  /// Looks beside the includer, then in the include directories.
+  [[nodiscard]] std::optional<std::size_t> include(std::string_view header, std::size_t includer);
+
+  /// The token on that line, or failing that the line, or failing that the file.
+  [[nodiscard]] SourceSpan find(std::size_t file, std::size_t line, std::string_view token) const;
+  /// Where each global name is first declared. A name that a macro makes is not there.
+  [[nodiscard]] std::unordered_map<std::string, SourceSpan> declared_names() const;
+
+ private:
+  void add(std::string name, std::string text);
+
+  std::vector<std::shared_ptr<const SourceFile>> files_;
+  std::map<std::filesystem::path, std::size_t> index_of_;
+  std::vector<std::filesystem::path> directories_;
+  TextBounds bounds_;
+};
+
+/// The place of a token that points into the file's text.
+[[nodiscard]] SourceSpan span_of(const std::shared_ptr<const SourceFile>& file, std::string_view token);
+
+}  // namespace tenon::glsl

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "shader/glsl_text.hpp"
+
+// What GLSL's declarations say and SPIR-V does not keep. Every name points into the text that was split.
+
+namespace tenon::glsl {
+
+struct Field {
+  std::string_view type;
+  std::string_view name;
+};
+
+/// A global declaration, or a function's head.
+struct Statement {
+  std::string_view storage{};              ///< Such as "uniform" or "in". May be empty.
+  std::vector<std::string_view> layout{};  ///< The words inside `layout(...)`, without their values.
+  std::string_view aggregate{};            ///< The name of the block or struct that it defines.
+  bool is_block = false;
+  std::vector<Field> members{};                 ///< Of that block or struct.
+  std::vector<std::string_view> declarators{};  ///< The variables, instances or function that it declares.
+
+  [[nodiscard]] bool states(std::string_view layout_word) const;
+  [[nodiscard]] bool is_resource() const { return storage == "uniform" || storage == "buffer"; }
+};
+
+[[nodiscard]] std::vector<Statement> read_statements(std::string_view text);
+
+}  // namespace tenon::glsl

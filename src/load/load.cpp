@@ -1,0 +1,60 @@
+#include <tenon/load/load.hpp>
+
+#include <tenon/base/limits.hpp>
+#include <tenon/glsl/read.hpp>
+#include <tenon/spirv/read.hpp>
+#include <tenon/wgsl/read.hpp>
+
+#include "base/file.hpp"
+#include "base/report.hpp"
+#include "base/text.hpp"
+#include "shader/glsl_text.hpp"
+
+namespace tenon {
+namespace {
+
+Language language_of(const std::filesystem::path& file, const GlslOptions& options) {
+  const std::string name = path_text(file);
+  const std::string extension = lower_case(path_text(file.extension()));
+  if (extension == ".wgsl") return Language::wgsl;
+  if (extension == ".spv" || extension == ".spirv") return Language::spirv;
+  if (extension == ".glsl" || glsl_stage_of(name) || options.stage) return Language::glsl;
+  fail(with_note(error(whole_file(name), Id::shader_language, "the name does not say which language the shader is in"),
+                 "use .wgsl, .spv, or for GLSL .vert, .frag, .comp or the like, or give a GLSL stage (--stage)"));
+}
+
+Shader read(std::string text, std::string name, Language language, [[maybe_unused]] const GlslOptions& options) {
+  if (language == Language::wgsl) return read_wgsl(std::move(text), std::move(name));
+#ifdef TENON_HAS_SPIRV
+  if (language == Language::spirv) return read_spirv(std::as_bytes(std::span{text}), std::move(name));
+#endif
+#ifdef TENON_HAS_GLSL
+  if (language == Language::glsl) return read_glsl(std::move(text), std::move(name), options);
+#endif
+  fail(whole_file(name), Id::shader_language, "this build of tenon cannot read {}; build it with {} installed",
+       to_string(language), language == Language::glsl ? "glslang and SPIRV-Cross" : "SPIRV-Cross");
+}
+
+}  // namespace
+
+Shader load_shader(const std::filesystem::path& file, const GlslOptions& options) {
+  std::string text = read_file(file, limit::source_bytes);
+  const Shader shader = read(std::move(text), path_text(file), language_of(file, options), options);
+  std::vector files{file};
+  files.insert(files.end(), shader.files().begin(), shader.files().end());
+  return {shader.language(), shader.layout(), {shader.modules().begin(), shader.modules().end()}, std::move(files)};
+}
+
+Shader load_shaders(const std::vector<std::filesystem::path>& files, const GlslOptions& options) {
+  std::vector<Shader> stages;
+  stages.reserve(files.size());
+  for (const std::filesystem::path& file : files) stages.push_back(load_shader(file, options));
+  return link_shaders(stages);
+}
+
+Shader shader_from_source(std::string text, Language language, const GlslOptions& options) {
+  static constexpr std::array names{"shader.wgsl", "shader.glsl", "shader.spv"};
+  return read(std::move(text), names.at(static_cast<std::size_t>(language)), language, options);
+}
+
+}  // namespace tenon

@@ -1,0 +1,175 @@
+#include "spirv/resources.hpp"
+
+#include <algorithm>
+
+#include <tenon/base/limits.hpp>
+
+#include "base/report.hpp"
+#include "base/text.hpp"
+
+namespace tenon::spirv {
+namespace {
+
+using spirv_cross::SPIRType;
+
+std::optional<TextureFormat> format_of(spv::ImageFormat format) {
+  // In the order of spv::ImageFormat, from Unknown.
+  static const std::vector<std::string_view> names = split_words(
+      "unknown rgba32float rgba16float r32float rgba8unorm rgba8snorm rg32float rg16float rg11b10ufloat r16float "
+      "rgba16unorm rgb10a2unorm rg16unorm rg8unorm r16unorm r8unorm rgba16snorm rg16snorm rg8snorm r16snorm r8snorm "
+      "rgba32sint rgba16sint rgba8sint r32sint rg32sint rg16sint rg8sint r16sint r8sint rgba32uint rgba16uint "
+      "rgba8uint r32uint rgb10a2uint rg32uint rg16uint rg8uint r16uint r8uint r64uint");
+  const auto index = static_cast<std::size_t>(format);
+  return index < names.size() ? find_texture_format(names[index]) : std::nullopt;
+}
+
+TextureDimension dimension_of(const SPIRType::ImageType& image) {
+  using enum TextureDimension;
+  switch (image.dim) {
+    case spv::Dim1D: return image.arrayed ? d1_array : d1;
+    case spv::Dim3D: return d3;
+    case spv::DimCube: return image.arrayed ? cube_array : cube;
+    case spv::DimRect: return rectangle;
+    case spv::DimBuffer: return buffer;
+    default: return image.arrayed ? d2_array : d2;
+  }
+}
+
+constexpr Access access_of(bool non_writable, bool non_readable) {
+  return non_writable ? Access::read : non_readable ? Access::write : Access::read_write;
+}
+
+class ResourceReader {
+ public:
+  ResourceReader(const Global& variable, const Declarations& module, TypeReader& types)
+      : variable_(variable), module_(module), types_(types) {}
+
+  std::vector<Binding> read() && {
+    switch (variable_.storage) {
+      case spv::StorageClassUniform:
+      case spv::StorageClassStorageBuffer:
+      case spv::StorageClassPushConstant: add_block(); break;
+      case spv::StorageClassUniformConstant: add_uniform(); break;
+      case spv::StorageClassAtomicCounter:
+        add(name(), BindingKind::atomic_counter, variable_.type).access = Access::read_write;
+        break;
+      default: break;
+    }
+    return std::move(found_);
+  }
+
+ private:
+  [[nodiscard]] bool has(spv::Decoration which) const { return module_.has_decoration(variable_.id, which); }
+
+  /// A stripped resource is named after its numbers, which outlast a recompilation as its ID does not.
+  [[nodiscard]] std::string name() const {
+    if (variable_.storage == spv::StorageClassPushConstant) return module_.name(variable_.id, "push_constants");
+    return module_.name(
+        variable_.id, fmt::format("set{}_binding{}", module_.get_decoration(variable_.id, spv::DecorationDescriptorSet),
+                                  module_.get_decoration(variable_.id, spv::DecorationBinding)));
+  }
+
+  Binding& add(std::string binding_name, BindingKind kind, Word type) {
+    Binding& binding = found_.emplace_back(Binding{.name = std::move(binding_name), .kind = kind});
+    if (binding.is_grouped()) {
+      binding.binding = module_.decoration(variable_.id, spv::DecorationBinding);
+      binding.group = module_.decoration(variable_.id, spv::DecorationDescriptorSet);
+      if (binding.binding && !binding.group) binding.group = 0;
+    }
+    for (const SPIRType* at = &module_.type(type); !at->array.empty(); at = &module_.type(at->parent_type)) {
+      const std::uint64_t count = std::uint64_t{binding.count.value_or(1)} * module_.length(*at);
+      if (count > limit::type_bytes) fail(Id::limit_exceeded, "the array '{}' has too many elements", binding.name);
+      binding.count = static_cast<std::uint32_t>(count);
+    }
+    return binding;
+  }
+
+  void add_block() {
+    const SPIRType& type = module_.type(variable_.type);
+    if (type.basetype != SPIRType::Struct) fail(Id::spirv_invalid, "the block '{}' is not a struct", name());
+    BindingKind kind = BindingKind::uniform;
+    if (variable_.storage == spv::StorageClassPushConstant) kind = BindingKind::push_constant;
+    if (variable_.storage == spv::StorageClassStorageBuffer ||
+        module_.has_decoration(type.self, spv::DecorationBufferBlock)) {
+      kind = BindingKind::storage;
+    }
+    Binding& binding = add(module_.name(type.self, name()), kind, variable_.type);
+    binding.alias = module_.name(variable_.id);
+    binding.type = types_.block(type.self, kind);
+    if (kind != BindingKind::storage) return;
+    const auto is_all = [&](spv::Decoration which) {
+      Word members = 0;
+      while (module_.has_member_decoration(type.self, members, which)) ++members;
+      return has(which) || members == type.member_types.size();
+    };
+    binding.access = access_of(is_all(spv::DecorationNonWritable), is_all(spv::DecorationNonReadable));
+  }
+
+  void add_uniform() {
+    if (Type data = types_.loose(variable_.type))
+      found_.push_back({.name = name(), .kind = BindingKind::loose_uniform, .type = std::move(data)});
+    add_handles(name(), variable_.type);
+  }
+
+  bool holds_handle(Word id) {
+    const SPIRType& type = module_.type(id);
+    if (type.basetype != SPIRType::Struct) return !component_of(type);
+    if (const auto known = holds_handle_.find(type.self); known != holds_handle_.end()) return known->second;
+    return holds_handle_[type.self] =
+               std::ranges::any_of(type.member_types, [&](Word member) { return holds_handle(member); });
+  }
+
+  /// Names each as OpenGL does: "lights[1].shadow".
+  void add_handles(const std::string& path, Word id) {
+    if (!holds_handle(id)) return;
+    if (++steps_ > limit::expanded_members)
+      fail(Id::limit_exceeded, "'{}' has more than {} members", name(), limit::expanded_members);
+    const SPIRType& type = module_.type(id);
+    if (type.basetype == SPIRType::Sampler) {
+      add(path, BindingKind::sampler, id);
+    } else if (type.basetype == SPIRType::AccelerationStructure) {
+      add(path, BindingKind::acceleration_structure, id);
+    } else if (type.basetype != SPIRType::Struct) {
+      add_image(path, id);
+    } else if (!type.array.empty()) {
+      for (Word i = 0; i < module_.length(type); ++i) add_handles(fmt::format("{}[{}]", path, i), type.parent_type);
+    } else {
+      for (Word i = 0; i < type.member_types.size(); ++i)
+        add_handles(path + '.' + module_.member_name(id, i), type.member_types[i]);
+    }
+  }
+
+  void add_image(const std::string& path, Word id) {
+    const SPIRType& type = module_.type(id);
+    const SPIRType::ImageType& image = type.image;
+    Binding& binding = add(path, BindingKind::texture, id);
+    const Scalar texel = component_of(module_.type(image.type)).value_or(Scalar::f32);
+    binding.texture = {.dimension = dimension_of(image), .multisampled = image.ms};
+    if (is_integer(texel)) binding.texture.sample_type = is_signed(texel) ? SampleType::sint : SampleType::uint;
+    if (image.depth) binding.texture.sample_type = SampleType::depth;
+    if (type.basetype == SPIRType::SampledImage) {
+      binding.kind = BindingKind::combined_sampler;
+    } else if (image.dim == spv::DimSubpassData) {
+      binding.kind = BindingKind::input_attachment;
+    } else if (image.sampled == 2) {
+      binding.kind = BindingKind::storage_texture;
+      binding.access = access_of(has(spv::DecorationNonWritable), has(spv::DecorationNonReadable));
+      binding.texture.format = format_of(image.format);
+    }
+  }
+
+  const Global& variable_;
+  const Declarations& module_;
+  TypeReader& types_;
+  std::vector<Binding> found_;
+  std::unordered_map<Word, bool> holds_handle_;
+  std::uint64_t steps_ = 0;
+};
+
+}  // namespace
+
+std::vector<Binding> bindings_of(const Global& variable, const Declarations& module, TypeReader& types) {
+  return ResourceReader{variable, module, types}.read();
+}
+
+}  // namespace tenon::spirv
