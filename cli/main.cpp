@@ -9,6 +9,8 @@
 #include <sstream>
 
 #include "base/report.hpp"
+#include "gen.hpp"
+#include "layout.hpp"
 #include "output.hpp"
 #include "reflect.hpp"
 
@@ -82,9 +84,53 @@ void add_reflect(Program& program) {
   add_glsl_options(command, options.glsl);
 }
 
+void add_layout(Program& program) {
+  auto [command, options] =
+      program.add("layout", "Show where each byte of a shader's blocks lies, and why", run_layout);
+  command.add_option("shader", options.shaders, "A WGSL, GLSL or SPIR-V file, or the stages of one pipeline")
+      ->type_name("FILE")
+      ->required();
+  command.add_option("--block", options.blocks, "Show only this block")->type_name("NAME")->allow_extra_args(false);
+  std::vector<std::string> names;
+  for (const Rules rules : all_rules) names.emplace_back(to_string(rules));
+  const auto assign = [&chosen = options.rules, names](const std::vector<std::string>& given) {
+    for (const std::string& name : given) chosen.push_back(all_rules[std::ranges::find(names, name) - names.begin()]);
+  };
+  command.add_option_function<std::vector<std::string>>("--rules", assign, "Compare these rules, separated by commas")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(names));
+  command.add_flag("--optimize", options.optimize, "Print the order of members with the least padding");
+  CLI::Option* layout =
+      command.add_option("--layout", options.buffer_layout, "Add the vertex records of this layout")->type_name("FILE");
+  command.add_option("--entry", options.entry_point, "The vertex entry point that the layout feeds")
+      ->type_name("NAME")
+      ->needs(layout);
+  command.add_option("--html", options.html, "Write a page instead of printing")->type_name("FILE");
+  add_glsl_options(command, options.glsl);
+}
+
+void add_gen(Program& program) {
+  auto [command, options] = program.add("gen", "Write a C++ header with the structs and constants of shaders", run_gen);
+  command.add_option("shader", options.shaders, "WGSL, GLSL or SPIR-V files")->type_name("FILE")->required();
+  command.add_option("-o,--output", options.output, "The header; left alone if it would not change")
+      ->type_name("FILE")
+      ->required();
+  command.add_option("--namespace", options.header.name_space, "The header's namespace")
+      ->type_name("NAME")
+      ->capture_default_str();
+  add_choice(command, "--math", options.header.math, std::vector{MathLibrary::standard, MathLibrary::glm},
+             "The vector and matrix types");
+  command.add_flag("--embed", options.header.embed, "Add each shader's code");
+  command.add_option("--depfile", options.depfile, "List the files read, for Make or Ninja")->type_name("FILE");
+  add_glsl_options(command, options.glsl);
+}
+
 int run(int argc, char** argv) {
   Program program;
   add_reflect(program);
+  add_layout(program);
+  add_gen(program);
   return program.run(argc, argv);
 }
 

@@ -23,6 +23,9 @@ void print(std::string_view text);
 /// Writes diagnostics to standard error.
 void report(std::span<const Diagnostic> diagnostics);
 
+/// Throws if the two paths name one file.
+void refuse_overwriting(const std::filesystem::path& input, const std::filesystem::path& output);
+
 enum class IfUnchanged : std::uint8_t { rewrite, leave };
 
 /// Writes the file whole or not at all. The path "-" is standard output.

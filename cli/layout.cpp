@@ -1,0 +1,132 @@
+#include "layout.hpp"
+
+#include <algorithm>
+
+#include <tenon/base/limits.hpp>
+#include <tenon/emit/declarations.hpp>
+#include <tenon/fit/vertex_input.hpp>
+#include <tenon/layout/compare.hpp>
+#include <tenon/layout/sizes.hpp>
+#include <tenon/layout/uniform.hpp>
+#include <tenon/load/load.hpp>
+
+#include "base/report.hpp"
+#include "base/text.hpp"
+#include "layout_file.hpp"
+#include "layout_order.hpp"
+#include "layout_picture.hpp"
+#include "output.hpp"
+
+namespace tenon::cli {
+namespace {
+
+/// A compiled shader states offsets and not rules, so take the likeliest rules that give those offsets.
+Rules rules_of(const Binding& binding) {
+  if (const auto rules = binding.type.rules()) return *rules;
+  const bool is_uniform = binding.kind == BindingKind::uniform;
+  const Rules usual = is_uniform ? std140 : std430;
+  for (const Rules rules : {usual, is_uniform ? std430 : std140, scalar}) {
+    if (differences(binding.type, binding.type.under(rules)).empty()) return rules;
+  }
+  return usual;
+}
+
+std::string declaration_of(const Binding& binding, const Type& type, Language language) {
+  if (language == Language::wgsl) return emit_wgsl(type);
+  return emit_glsl({binding.name, type}, {binding.kind, binding.access, binding.group.value_or(0),
+                                          binding.binding.value_or(0), binding.alias});
+}
+
+std::string saving(const Type& before, const Type& after) {
+  const auto old_array = find_runtime_array(before);
+  if (!old_array) {
+    if (after.size() >= before.size()) return {};
+    return fmt::format("{} bytes ({} to {})", before.size() - after.size(), before.size(), after.size());
+  }
+  const RuntimeArray array = *find_runtime_array(after);
+  const bool shrinks = array.stride <= old_array->stride && array.size_for(1) < old_array->size_for(1);
+  if (!shrinks || array.offset > old_array->offset) return {};
+  return fmt::format("{} bytes before the runtime array, and {} in each element", old_array->offset - array.offset,
+                     old_array->stride - array.stride);
+}
+
+void advise(Picture& picture, const Binding& binding, Language language) {
+  try {
+    const Rules rules = rules_of(binding);
+    auto [type, is_least] = tightest_order(binding.type, rules);
+    const bool is_wgsl_uniform = language == Language::wgsl && binding.kind == BindingKind::uniform;
+    if (is_wgsl_uniform && uniform_violations(binding.type).empty() && !uniform_violations(type).empty()) {
+      type = portable_uniform(type);
+      is_least = false;
+    }
+    const std::string saved = saving(binding.type, type);
+    if (saved.empty()) {
+      picture.advice = is_least ? "No order of the members is smaller." : "No smaller order of the members was found.";
+      return;
+    }
+    picture.advice = fmt::format("This order saves {}{}:", saved, is_least ? "" : "; another may save more");
+    picture.source = declaration_of(binding, type, language);
+  } catch (const Error& refusal) {
+    picture.advice = fmt::format("No other order can be shown: {}.", shown(refusal.diagnostics()[0].message));
+  }
+}
+
+std::string title_of(const Binding& binding) {
+  std::string title = fmt::format("{}: {}", shown(binding.name), to_string(binding.kind));
+  if (binding.binding) title += fmt::format(", group {}, binding {}", binding.group.value_or(0), *binding.binding);
+  return binding.count ? title + ", one of an array of blocks" : title;
+}
+
+std::vector<const Binding*> chosen_blocks(const ShaderLayout& layout, const std::vector<std::string>& names) {
+  std::vector<const Binding*> blocks;
+  for (const std::string& name : names) {
+    blocks.push_back(&layout.binding(name));
+    if (!blocks.back()->is_block())
+      fail(Id::type_mismatch, "'{}' is a {}, not a block", name, to_string(blocks.back()->kind));
+  }
+  for (const Binding& binding : layout.bindings) {
+    if (names.empty() && binding.is_block()) blocks.push_back(&binding);
+  }
+  return blocks;
+}
+
+void add_vertex_records(std::vector<Picture>& pictures, const Shader& shader, const LayoutOptions& options) {
+  const std::vector<BufferLayout> layout = layout_from_json(JsonNode::load(options.buffer_layout));
+  const Target target = shader.language() == Language::wgsl ? Target::webgpu : Target::vulkan;
+  const VertexInput input = resolve_vertex_input(shader.layout().entry_point(Stage::vertex, options.entry_point),
+                                                 layout, {.limits = limits_of(target)});
+  report(input.diagnostics);
+  for (const VertexBuffer& buffer : input.buffers)
+    std::ranges::move(pictures_of(buffer.record, buffer.step_mode), std::back_inserter(pictures));
+}
+
+}  // namespace
+
+int run_layout(const LayoutOptions& options) {
+  const Shader shader = load_shaders(options.shaders, options.glsl);
+  std::vector<Picture> pictures;
+  std::size_t lines = 0;
+  for (const Binding* binding : chosen_blocks(shader.layout(), options.blocks)) {
+    const BlockLayout block{binding->name, binding->type};
+    Picture& picture = pictures.emplace_back(picture_of(block));
+    picture.title = title_of(*binding);
+    lines += picture.members.rows.size() + picture.runs.size();
+    if (lines > 2 * limit::expanded_members)
+      fail(Id::limit_exceeded, "the blocks take more than {} lines to show; choose some with --block",
+           2 * limit::expanded_members);
+    if (!options.rules.empty()) compare_rules(picture, block, options.rules);
+    if (options.optimize) advise(picture, *binding, shader.language());
+  }
+  if (!options.buffer_layout.empty()) add_vertex_records(pictures, shader, options);
+
+  if (options.html.empty()) {
+    print(pictures.empty() ? "The shader has no blocks.\n" : to_text(pictures, color_of(stdout)));
+    return exit_success;
+  }
+  for (const std::filesystem::path& input : shader.files()) refuse_overwriting(input, options.html);
+  refuse_overwriting(options.buffer_layout, options.html);
+  write_file(options.html, to_html(pictures, shown(shader.name())));
+  return exit_success;
+}
+
+}  // namespace tenon::cli

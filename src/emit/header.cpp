@@ -1,0 +1,220 @@
+#include <tenon/emit/header.hpp>
+
+#include <algorithm>
+
+#include <tenon/layout/sizes.hpp>
+#include <tenon/layout/struct_builder.hpp>
+
+#include "base/file.hpp"
+#include "base/report.hpp"
+#include "base/text.hpp"
+#include "emit/cpp_support.hpp"
+#include "emit/cpp_types.hpp"
+#include "layout/nodes.hpp"
+
+namespace tenon {
+namespace {
+
+using namespace emit;
+
+/// In ASCII alone, so that no compiler's choice of encoding matters. Also safe at the end of a comment.
+std::string string_literal(std::string_view text) {
+  std::string result = "\"";
+  for (const char c : text) {
+    if (c == '\n') {
+      result += "\\n";
+    } else if (c == '"' || c == '\\' || c == '?') {
+      result += {'\\', c};
+    } else if (c >= ' ' && c <= '~') {
+      result += c;
+    } else {
+      result += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+    }
+  }
+  return result + '"';
+}
+
+template <class Word, class Format>
+std::string word_list(std::string_view bytes, const Format& format) {
+  std::string result = "{";
+  for (std::size_t i = 0; i < bytes.size() / sizeof(Word); ++i) {
+    result += i % 10 == 0 ? "\n    " : " ";
+    result += format(detail::word_at<Word>(bytes, i * sizeof(Word))) + ",";
+  }
+  return result + "}";
+}
+
+std::string embedded_text(const std::string& name, std::string_view code) {
+  constexpr std::size_t longest_literal = 16'000;  // MSVC's limit for one piece, and well below that for the whole.
+  std::string text;
+  for (std::size_t i = 0; i < code.size(); ++i) {
+    if (code.substr(i, 2) != "\r\n") text += code[i];
+  }
+  std::string value;
+  if (text.empty() || text.size() > longest_literal) {
+    text += '\0';
+    value = " " + word_list<unsigned char>(text, [](unsigned char c) { return fmt::format("'\\x{:02x}'", c); });
+  } else {
+    for (std::string_view rest = text; !rest.empty();) {
+      const std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size()) + 1);
+      value += "\n    " + string_literal(line);
+      rest.remove_prefix(line.size());
+    }
+  }
+  return fmt::format("inline constexpr char {}[] ={};\n", name, value);
+}
+
+std::string embedded_code(const Shader& shader) {
+  std::string text;
+  for (const ShaderModule& module : shader.modules()) {
+    const bool is_alone = shader.modules().size() == 1 || module.stages.empty();
+    const std::string name =
+        is_alone ? "source" : legal_name(Dialect::cpp, fmt::format("{}_source", to_string(module.stages.list()[0])));
+    if (shader.language() != Language::spirv) {
+      text += embedded_text(name, module.code->text());
+      continue;
+    }
+    const auto hex = [](std::uint32_t word) { return fmt::format("0x{:08x}", word); };
+    text += fmt::format("inline constexpr std::uint32_t {}[] = {};\n", name,
+                        word_list<std::uint32_t>(module.code->text(), hex));
+  }
+  return text;
+}
+
+std::string constant(std::string_view name, std::optional<std::uint64_t> value, std::string_view type = "uint32_t") {
+  return value ? fmt::format("inline constexpr std::{} {} = {};\n", type, name, *value) : "";
+}
+
+std::string in_namespace(std::string_view name, const std::string& body) {
+  return body.empty() ? "" : fmt::format("namespace {0} {{\n{1}}}  // namespace {0}\n", name, body);
+}
+
+std::string name_constant(std::string_view name) {
+  return fmt::format("inline constexpr char name[] = {};\n", string_literal(name));
+}
+
+std::string block_aliases(const Binding& binding, CppTypes& types) {
+  require_walkable({binding.name, binding.type});
+  const auto array = find_runtime_array(binding.type);
+  std::string text;
+  if (!array || array->offset > 0) text += fmt::format("using Type = {};\n", types.name_of(binding.type));
+  if (!array) {
+    const std::uint64_t size = binding.type.size();
+    return text + constant("size", binding.is_buffer() ? binding_size(binding.type, size) : size, "size_t");
+  }
+  const Type* last = &binding.type;
+  while (last->is_struct()) last = &last->members().back().type;
+  return text + fmt::format("using Element = {};\n", types.padded_name_of(last->element(), array->stride)) +
+         constant("array_offset", array->offset, "size_t") + constant("array_stride", array->stride, "size_t") +
+         "static_assert(sizeof(Element) == array_stride);\n"
+         "constexpr std::size_t size_for(std::size_t length) { return array_offset + length * array_stride; }\n";
+}
+
+std::string binding_constants(const Binding& binding, CppTypes& types) {
+  std::string text = name_constant(binding.name) + constant("group", binding.group) +
+                     constant("binding", binding.binding) + constant("count", binding.count);
+  const bool has_data = binding.is_block() || binding.kind == BindingKind::loose_uniform;
+  return has_data ? text + block_aliases(binding, types) : text;
+}
+
+std::string locations(const std::vector<Variable>& variables) {
+  Scope scope = cpp_scope();
+  std::string text;
+  for (const Variable& variable : variables) text += constant(scope.claim(variable.name), variable.location);
+  return text;
+}
+
+/// The inputs as one record, in the order of their locations, each at a multiple of four bytes.
+std::string vertex_alias(const EntryPoint& entry, const std::string& struct_name, CppTypes& types) {
+  std::vector<const Variable*> inputs;
+  inputs.reserve(entry.inputs.size());
+  for (const Variable& input : entry.inputs) inputs.push_back(&input);
+  std::ranges::sort(inputs, {}, [](const Variable* input) { return std::pair{input->location.value_or(~0U), input}; });
+  Scope scope{Dialect::cpp};
+  StructBuilder builder{struct_name, scalar};
+  for (const Variable* input : inputs) builder.add(scope.claim(input->name), input->type, {.align = 4});
+  const Type tight = std::move(builder).build();
+  const Type record = placed_struct(struct_name, {tight.members().begin(), tight.members().end()},
+                                    {round_up(tight.size(), tight.align()), tight.align()});
+  return fmt::format("using Vertex = {};\n", types.name_of(record));
+}
+
+std::string entry_constants(const EntryPoint& entry, const std::string& shader_name, CppTypes& types) {
+  std::string text = name_constant(entry.name);
+  if (const auto& [x, y, z] = entry.workgroup_size; x != 0 && y != 0 && z != 0)
+    text += fmt::format("inline constexpr std::array<std::uint32_t, 3> workgroup_size{{{}, {}, {}}};\n", x, y, z);
+  if (entry.stage == Stage::vertex && !entry.inputs.empty()) {
+    text += vertex_alias(entry, fmt::format("{}_{}_vertex", shader_name, entry.name), types);
+    text += in_namespace("inputs", locations(entry.inputs));
+  }
+  return entry.stage == Stage::fragment ? text + in_namespace("outputs", locations(entry.outputs)) : text;
+}
+
+/// A namespace for each item, inside the namespace `folder`.
+template <class Item, class Describe>
+std::string namespaces(const std::string& folder, const std::vector<Item>& items, const Describe& describe) {
+  Scope scope = cpp_scope();
+  std::string text;
+  for (const Item& item : items)
+    text += "\n" + in_namespace(fmt::format("{}::{}", folder, scope.claim(item.name)), describe(item));
+  return text;
+}
+
+std::string shader_constants(const Shader& shader, const std::string& name, bool embed, CppTypes& types) {
+  const ShaderLayout& layout = shader.layout();
+  std::string text = namespaces(name + "::bindings", layout.bindings,
+                                [&](const Binding& binding) { return binding_constants(binding, types); });
+  text += namespaces(name + "::entry_points", layout.entry_points,
+                     [&](const EntryPoint& entry) { return entry_constants(entry, name, types); });
+  text += namespaces(name + "::overrides", layout.overrides,
+                     [](const Override& item) { return name_constant(item.name) + constant("id", item.id); });
+  return embed ? text + "\n" + in_namespace(name, embedded_code(shader)) : text;
+}
+
+std::string file_name(const Shader& shader) {
+  return shader.modules().empty() ? "shader" : path_text(path_from_text(shader.modules()[0].code->name()).filename());
+}
+
+/// `water.wgsl` gives `water`; `water.vert` and `water.vert.spv` give `water_vert`.
+std::string namespace_for(const Shader& shader) {
+  const std::filesystem::path file = path_from_text(file_name(shader));
+  const std::string extension = lower_case(path_text(file.extension()));
+  if (shader.modules().size() > 1 || is_one_of(extension, ".wgsl .glsl .spv")) return path_text(file.stem());
+  return path_text(file.stem()) + extension;
+}
+
+void require_namespace(std::string_view name) {
+  for (std::size_t start = 0; start <= name.size();) {
+    const std::string_view part = name.substr(start, name.find("::", start) - start);
+    if (!is_legal_name(Dialect::cpp, part) || !cpp_scope().reserve(part))
+      fail(Id::invalid_argument, "'{}' cannot be the header's namespace; try 'game::shaders'", printable(name));
+    start += part.size() + 2;
+  }
+}
+
+}  // namespace
+
+std::string emit_cpp(std::span<const Shader> shaders, const HeaderOptions& options) {
+  require_namespace(options.name_space);
+  Scope scope = cpp_scope();
+  std::vector<std::string> names;
+  std::vector<std::string> files;
+  for (const Shader& shader : shaders) {
+    names.push_back(scope.claim(namespace_for(shader)));
+    files.push_back(string_literal(file_name(shader)));
+  }
+  CppTypes types{options, scope};
+  std::string constants;
+  for (std::size_t i = 0; i < shaders.size(); ++i)
+    constants += shader_constants(shaders[i], names[i], options.embed, types);
+
+  return fmt::format(
+      "// Generated by tenon from {}. Do not edit.\n#pragma once\n\n"
+      "#include <array>\n#include <cstddef>\n#include <cstdint>\n#include <type_traits>\n#include "
+      "<utility>\n{}{}{}\n{}",
+      join(files), options.math == MathLibrary::glm ? "\n#include <glm/glm.hpp>\n" : "", cpp_support,
+      types.uses_half() ? cpp_half_support : "",
+      in_namespace(options.name_space, types.definitions() + constants + "\n"));
+}
+
+}  // namespace tenon
