@@ -1,0 +1,127 @@
+#pragma once
+
+#include <tenon/pack/change_log.hpp>
+#include <tenon/pack/field.hpp>
+
+namespace tenon {
+
+/// The bytes of a uniform or storage block, kept on the CPU, with a log of what changed. Starts as zeros, and a
+/// runtime array starts empty. A call that throws changes nothing.
+class Block {
+ public:
+  explicit Block(BlockLayout layout);
+
+  [[nodiscard]] const BlockLayout& layout() const noexcept { return layout_; }
+  /// A runtime array ends with its last element.
+  [[nodiscard]] std::span<const std::byte> bytes() const noexcept { return bytes_; }
+
+  /// The whole block. A runtime array takes the length of the vector or span that fills it.
+  template <class T>
+  void set(const T& value) {
+    set_at({}, detail::host_type<T>(), &value);
+  }
+
+  /// By a path such as `lights[2].color`.
+  template <class T>
+  TENON_INLINE void set(std::string_view path, const T& value) {
+    if constexpr (detail::dense_code_of<T> != 0) {
+      const detail::MemberSlot* slot = layout_.type.node()->find_slot(path);
+      if (slot != nullptr && slot->dense_code == detail::dense_code_of<T>) {
+        log_.update<sizeof(T)>(bytes_.data(), slot->offset, &value);
+        return;
+      }
+    }
+    set_at(path, detail::host_type<T>(), &value);
+  }
+
+  /// By a handle: no string work and no allocation, unless a runtime array grows.
+  template <class T>
+  TENON_INLINE void set(const FieldRef<T>& field, const std::type_identity_t<T>& value) {
+    if constexpr (detail::dense_code_of<T> != 0) {
+      if (field.cursor_.direct == layout_.type.node()) {
+        log_.update<sizeof(T)>(bytes_.data(), field.cursor_.offset, &value);
+        return;
+      }
+    }
+    set_at(field.cursor_, &value);
+  }
+
+  /// Part of an array, from the index `first` on. The elements must exist already. Returns the bytes that they take.
+  template <Contiguous Range>
+  std::span<const std::byte> set_elements(std::string_view path, std::size_t first, const Range& values) {
+    using Element = std::remove_cv_t<ElementOf<const Range>>;
+    const std::span<const Element> elements{values.data(), values.size()};
+    return set_elements_at(path, first, elements.size(), detail::host_type<std::span<const Element>>(), &elements);
+  }
+
+  /// Bytes that are already laid out. With a runtime array they set its length.
+  void set_bytes(std::span<const std::byte> laid_out);
+
+  template <class T>
+  [[nodiscard]] T get(std::string_view path = {}) const {
+    return get(field<T>(path));
+  }
+
+  template <class T>
+  [[nodiscard]] T get(const FieldRef<T>& field) const {
+    T value{};
+    const std::span<const std::byte> source = bytes_at(field.cursor_);
+    field.cursor_.info->plan.read(source, &value);
+    return value;
+  }
+
+  /// Resolves a path and checks it against `T`. Leave an index open, as in `lights[].color`, to give it later.
+  template <class T>
+  [[nodiscard]] Field<T> field(std::string_view path = {}) const {
+    Field<T> handle;
+    handle.info_ = std::make_shared<detail::FieldInfo>(detail::host_type<T>(), layout_, path);
+    const Place& place = handle.info_->place;
+    handle.cursor_ = {.info = handle.info_.get(), .offset = place.offset};
+    handle.cursor_.dense = detail::dense_code_of<T> != 0 && place.type.is_numeric() &&
+                           detail::dense_code(place.type.shape()) == detail::dense_code_of<T>;
+    handle.cursor_.settle();
+    return handle;
+  }
+
+  /// The length of the runtime array. New elements are zeros.
+  void resize(std::size_t length);
+  [[nodiscard]] std::size_t length() const;
+
+  /// Grows with every change. Setting a value that is already there is no change.
+  [[nodiscard]] Version version() const noexcept { return log_.version(); }
+  [[nodiscard]] Changes changes_since(Version version) const noexcept { return {log_, bytes_, version}; }
+
+  /// The bytes that a handle or a path covers.
+  template <class T>
+  [[nodiscard]] std::span<const std::byte> bytes_of(const FieldRef<T>& field) const {
+    return bytes_at(field.cursor_);
+  }
+  [[nodiscard]] std::span<const std::byte> bytes_of(std::string_view path) const;
+
+ private:
+  struct CachedPlan {
+    const detail::HostType* host;
+    Type place;
+    bool elements;
+    std::shared_ptr<const detail::Plan> plan;
+  };
+
+  void set_at(std::string_view path, const detail::HostType& host, const void* value);
+  void set_at(const detail::FieldCursor& cursor, const void* value);
+  std::span<const std::byte> set_elements_at(std::string_view path, std::size_t first, std::size_t count,
+                                             const detail::HostType& host, const void* values);
+  void store(const detail::Plan& plan, std::size_t offset, const void* value);
+  void resize_bytes(std::size_t size);
+  [[nodiscard]] const detail::Plan& plan_for(const detail::HostType& host, const Type& place, std::string_view path,
+                                             bool elements);
+  [[nodiscard]] std::span<const std::byte> bytes_at(const detail::FieldCursor& cursor) const;
+  [[nodiscard]] std::span<const std::byte> bytes_at(const Type& type, std::size_t offset) const;
+  [[nodiscard]] RuntimeArray runtime_array() const;
+
+  BlockLayout layout_;
+  std::vector<std::byte> bytes_;
+  detail::ChangeLog log_;
+  std::vector<CachedPlan> plans_;
+};
+
+}  // namespace tenon

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <tenon/layout/type.hpp>
+#include <tenon/pack/structs.hpp>
+
+namespace tenon {
+namespace detail {
+
+struct HostType;
+
+struct HostMember {
+  std::string_view name;
+  std::size_t offset = 0;
+  const HostType* type = nullptr;
+};
+
+/// The compile-time writer of one set of rules: `count` values, a whole array stride each.
+using NativeWriter = void (*)(std::byte* out, const void* values, std::size_t count);
+
+/// The rules that give distinct layouts. WGSL's are those of std430.
+inline constexpr std::array native_rules{std140, std430, scalar};
+
+/// A C++ type as data, so that matching it to a shader is compiled once and not for every type.
+struct HostType {
+  enum class Kind : std::uint8_t { numeric, array, range, structure };
+
+  Kind kind = Kind::numeric;
+  std::size_t size = 0;
+  Shape shape{};
+  Scalar stored = Scalar::f32;
+  const HostType* element = nullptr;
+  std::size_t count = 0;
+  /// Of a range: its first element, and how many there are.
+  std::pair<const std::byte*, std::size_t> (*elements)(const void* range) = nullptr;
+  void (*resize)(void* range, std::size_t count) = nullptr;
+  std::string_view name{};
+  std::span<const HostMember> members{};
+  std::array<NativeWriter, native_rules.size()> writers{};
+};
+
+template <Rules R, class T>
+inline constexpr bool is_fixed_layout = layout_of<R, T>.fault == Fault::none && !layout_of<R, T>.runtime_sized;
+
+template <Rules R, class T>
+constexpr NativeWriter native_writer() noexcept {
+  if constexpr (is_fixed_layout<R, T>) {
+    return [](std::byte* out, const void* values, std::size_t count) {
+      store_elements<R>(out, static_cast<const T*>(values), count);
+    };
+  } else {
+    return nullptr;
+  }
+}
+
+template <class T>
+const HostType& host_type();
+
+template <class T>
+HostType describe() {
+  HostType type{.size = sizeof(T)};
+  if constexpr (Numeric<T>) {
+    type.shape = shape_of<T>;
+    type.stored = stored_scalar<T>;
+    if constexpr (shape_of<T>.rows == 3) type.writers[1] = native_writer<std430, T>();
+  } else if constexpr (FixedArray<T>) {
+    type.kind = HostType::Kind::array;
+    type.element = &host_type<typename ArrayTraits<T>::Element>();
+    type.count = ArrayTraits<T>::count;
+  } else if constexpr (OpenArray<T>) {
+    type.kind = HostType::Kind::range;
+    type.element = &host_type<OpenElement<T>>();
+    type.elements = [](const void* range) {
+      const T& values = *static_cast<const T*>(range);
+      return std::pair{reinterpret_cast<const std::byte*>(values.data()), static_cast<std::size_t>(values.size())};
+    };
+    if constexpr (requires(T& range) { range.resize(0); } && std::is_default_constructible_v<OpenElement<T>>) {
+      type.resize = [](void* range, std::size_t count) { static_cast<T*>(range)->resize(count); };
+    }
+  } else if constexpr (Described<T>) {
+    static std::array<HostMember, fields_of<T>.size> members;
+    fields_of<T>.each([]<class Field>(Field, std::size_t i) {
+      members[i] = {fields_of<T>.names[i], host_offset<T>(Field::pointer), &host_type<typename Field::Type>()};
+    });
+    type.kind = HostType::Kind::structure;
+    type.name = fields_of<T>.type_name;
+    type.members = members;
+    type.writers = {native_writer<std140, T>(), native_writer<std430, T>(), native_writer<scalar, T>()};
+  } else {
+    static_assert(can_lay_out<std430, T>());
+  }
+  return type;
+}
+
+template <class T>
+const HostType& host_type() {
+  static const HostType type = describe<T>();
+  return type;
+}
+
+[[nodiscard]] Type lay_out(const HostType& host, Rules rules);
+
+}  // namespace detail
+
+/// The run-time type of a C++ type: to emit declarations from, to make a `Block` of, or to add to a `StructBuilder`.
+template <class T>
+[[nodiscard]] Type type_of(Rules rules = std430) {
+  return detail::lay_out(detail::host_type<T>(), rules);
+}
+
+}  // namespace tenon

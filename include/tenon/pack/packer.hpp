@@ -1,0 +1,76 @@
+#pragma once
+
+#include <tenon/pack/plan.hpp>
+
+namespace tenon {
+
+/// Writes a C++ type into a shader's block or array. Members are matched by name, once, in any order.
+/// Immutable, and safe to share between threads.
+template <class T>
+class Packer {
+ public:
+  /// Throws an error that names each missing, extra and mistyped member.
+  /// Where the block is a bare array, or holds nothing but an array, `T` may be its element.
+  explicit Packer(const BlockLayout& block) : Packer(detail::element_route(detail::host_type<T>(), block)) {}
+
+  /// The bytes that `write` fills: for a runtime array, exactly its elements.
+  [[nodiscard]] std::size_t size_for(const T& value) const noexcept { return plan_.size_for(&value); }
+  [[nodiscard]] std::size_t size_for(std::span<const T> elements) const { return array_plan().size_for(&elements); }
+
+  /// Returns the number of bytes written. Never reads the span, and writes nothing if it throws.
+  TENON_INLINE std::size_t write(std::span<std::byte> bytes, const T& value) const {
+    if (write_inline<std140>(bytes, value)) return detail::layout_of<std140, T>.extent.size;
+    if (write_inline<std430>(bytes, value)) return detail::layout_of<std430, T>.extent.size;
+    return plan_.write_checked(bytes, &value);
+  }
+
+  /// For a packer of an array's elements.
+  std::size_t write(std::span<std::byte> bytes, std::span<const T> elements) const {
+    return array_plan().write_checked(bytes, &elements);
+  }
+
+  [[nodiscard]] T read(std::span<const std::byte> bytes) const {
+    T value{};
+    plan_.read(bytes, &value);
+    return value;
+  }
+
+ private:
+  explicit Packer(const detail::ElementRoute& route)
+      : plan_(detail::host_type<T>(), route.value), route_(plan_.static_rules().value_or(scalar)) {
+    if (route.array) array_plan_.emplace(detail::host_type<std::span<const T>>(), *route.array);
+  }
+
+  [[nodiscard]] const detail::Plan& array_plan() const {
+    if (!array_plan_) detail::fail_not_an_array(plan_.block());
+    return *array_plan_;
+  }
+
+  template <Rules R>
+  [[nodiscard]] TENON_INLINE bool write_inline([[maybe_unused]] std::span<std::byte> bytes,
+                                               [[maybe_unused]] const T& value) const noexcept {
+    if constexpr (detail::is_fixed_layout<R, T>) {
+      return route_ == R && try_write<R>(bytes, value);
+    } else {
+      return false;
+    }
+  }
+
+  detail::Plan plan_;
+  Rules route_;  ///< std140 or std430 where that writer can be inlined.
+  std::optional<detail::Plan> array_plan_;
+};
+
+/// Every reason why a `Packer<T>` could not be made.
+template <class T>
+[[nodiscard]] Diagnostics check_fit(const BlockLayout& block) {
+  return detail::check_fit(detail::host_type<T>(), detail::element_route(detail::host_type<T>(), block).value);
+}
+
+/// For a struct padded by hand: every reason why a plain copy of it would not be the block's bytes.
+template <class T>
+[[nodiscard]] Diagnostics check_offsets(const BlockLayout& block) {
+  return detail::check_offsets(detail::host_type<T>(), block);
+}
+
+}  // namespace tenon

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <tenon/base/diagnostic.hpp>
+#include <tenon/layout/sizes.hpp>
+#include <tenon/pack/host_type.hpp>
+
+namespace tenon::detail {
+
+class ChangeLog;
+
+/// One move between a C++ object and GPU bytes. Offsets count from the start of the enclosing element.
+struct Step {
+  enum class Kind : std::uint8_t {
+    copy,     ///< `size` bytes.
+    zero,     ///< `size` bytes of padding.
+    convert,  ///< One scalar.
+    repeat,   ///< The next `body` steps, for `count` elements of `size` bytes; with 0, for the open range's.
+    open,     ///< The next `body` steps, on the elements of a vector or span, of which there must be `count` unless 0.
+  };
+
+  Kind kind = Kind::copy;
+  Scalar host_scalar = Scalar::f32;
+  Scalar gpu_scalar = Scalar::f32;
+  bool pads_last = true;
+  std::uint32_t body = 0;
+  std::size_t host = 0;
+  std::size_t gpu = 0;
+  std::size_t size = 0;
+  std::size_t count = 0;
+  std::size_t host_stride = 0;
+  std::size_t gpu_stride = 0;
+  const HostType* range = nullptr;
+  NativeWriter native = nullptr;  ///< Does the whole of a repeat, where the layout is a compile-time one.
+  std::uint32_t label = 0;        ///< The path for messages.
+};
+
+/// How to move one C++ type to and from one shader type. Names and types are settled when it is made. Immutable.
+class Plan {
+ public:
+  Plan(const HostType& host, BlockLayout block);
+
+  [[nodiscard]] const BlockLayout& block() const noexcept { return block_; }
+  /// The rules whose compile-time writer gives the same bytes, if there are any.
+  [[nodiscard]] std::optional<Rules> static_rules() const noexcept { return static_rules_; }
+
+  /// The bytes that the value takes.
+  [[nodiscard]] std::size_t size_for(const void* value) const noexcept;
+  /// Refuses a wrong count, or an integer that does not fit. A value must pass before it is written.
+  void check(const void* value) const {
+    if (needs_check_) check_values(value);
+  }
+  void write(std::byte* out, const void* value) const noexcept;
+  /// Checks the value and the span, writes, and returns the size.
+  std::size_t write_checked(std::span<std::byte> out, const void* value) const;
+  /// Writes at `offset` in a block's bytes, and logs what really changed.
+  void update(std::byte* bytes, std::size_t offset, const void* value, ChangeLog& log) const noexcept;
+  void read(std::span<const std::byte> in, void* value) const;
+
+ private:
+  void check_values(const void* value) const;
+
+  BlockLayout block_;
+  std::vector<Step> steps_;
+  std::vector<std::string> labels_;
+  std::optional<Rules> static_rules_;
+  NativeWriter native_ = nullptr;
+  std::optional<RuntimeArray> runtime_array_;
+  const HostType* tail_ = nullptr;  ///< What fills the runtime array.
+  std::size_t tail_offset_ = 0;
+  bool needs_check_ = false;
+};
+
+/// What a C++ type stands for in a block: the whole of it, or one element of `array`.
+struct ElementRoute {
+  BlockLayout value;
+  std::optional<BlockLayout> array{};
+};
+
+[[nodiscard]] ElementRoute element_route(const HostType& host, const BlockLayout& block);
+[[noreturn]] void fail_not_an_array(const BlockLayout& block);
+
+[[nodiscard]] Diagnostics check_fit(const HostType& host, const BlockLayout& block);
+[[nodiscard]] Diagnostics check_offsets(const HostType& host, const BlockLayout& block);
+
+}  // namespace tenon::detail

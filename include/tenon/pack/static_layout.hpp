@@ -1,0 +1,178 @@
+#pragma once
+
+#include <tenon/base/strided.hpp>
+#include <tenon/layout/rules.hpp>
+#include <tenon/pack/fields.hpp>
+
+// The layout of a C++ type, worked out by the compiler.
+
+namespace tenon::detail {
+
+template <class T>
+struct ArrayTraits;
+template <class T, std::size_t N>
+struct ArrayTraits<T[N]> {
+  using Element = std::remove_cv_t<T>;
+  static constexpr std::size_t count = N;
+};
+template <class T, std::size_t N>
+struct ArrayTraits<std::array<T, N>> : ArrayTraits<T[N]> {};
+
+template <class T>
+concept FixedArray = !Numeric<T> && requires { ArrayTraits<T>::count; };
+
+/// A vector or a span: a runtime array.
+template <class T>
+concept OpenArray = !Numeric<T> && !FixedArray<T> && !Described<T> && Contiguous<const T>;
+
+template <OpenArray T>
+using OpenElement = std::remove_cv_t<ElementOf<const T>>;
+
+/// How a component is stored when no shader says. An enum takes at least four bytes, as a shader's integers do.
+template <Numeric T>
+inline constexpr Scalar stored_scalar = [] {
+  constexpr Scalar kind = shape_of<T>.component;
+  if (!std::is_enum_v<typename MathTraits<T>::Component> || byte_size(kind) >= 4) return kind;
+  return is_signed(kind) ? Scalar::i32 : Scalar::u32;
+}();
+
+enum class Fault : std::uint8_t {
+  none,
+  undescribed,
+  no_fields,
+  not_in_wgsl,
+  runtime_array_not_last,
+  runtime_array_in_uniform,
+  uniform_stride,
+  uniform_offset,
+};
+
+struct StaticLayout {
+  Extent extent{.size = 1};
+  Fault fault = Fault::none;
+  bool runtime_sized = false;
+};
+
+template <std::size_t Count>
+struct StaticStructLayout : StaticLayout {
+  std::array<std::uint64_t, Count> offsets{};
+  std::array<std::uint64_t, Count + 1> ends{};  ///< Where the member before each one ends; last, where all do.
+};
+
+template <Rules R, class T>
+constexpr auto work_out_layout();
+
+template <Rules R, class T>
+inline constexpr auto layout_of = work_out_layout<R, T>();
+
+template <Rules R, class Element>
+constexpr StaticLayout array_layout(std::uint64_t count) {
+  constexpr StaticLayout element = layout_of<R, Element>;
+  StaticLayout layout{array_extent(R, element.extent, count == 0 ? 1 : count), element.fault, count == 0};
+  if (element.runtime_sized) layout.fault = Fault::runtime_array_not_last;
+  if (R == wgsl_uniform && layout.fault == Fault::none) {
+    if (!uniform_constraint::is_whole_rows(layout.extent.stride)) layout.fault = Fault::uniform_stride;
+    if (count == 0) layout.fault = Fault::runtime_array_in_uniform;
+  }
+  return layout;
+}
+
+template <Rules R, class T>
+constexpr auto struct_layout() {
+  constexpr std::size_t count = fields_of<T>.size;
+  StaticStructLayout<count> layout;
+  StructCursor cursor{R};
+  std::uint64_t least = 0;
+  const auto note = [&](bool broken, Fault fault) {
+    if (broken && layout.fault == Fault::none) layout.fault = fault;
+  };
+  note(count == 0, Fault::no_fields);
+  fields_of<T>.each([&]<class Field>(Field, std::size_t i) {
+    using Member = typename Field::Type;
+    constexpr StaticLayout member = layout_of<R, Member>;
+    const std::uint64_t offset = layout.offsets[i] = cursor.place(member.extent);
+    layout.ends[i + 1] = offset + member.extent.size;
+    layout.runtime_sized = member.runtime_sized;
+    note(true, member.fault);
+    note(member.runtime_sized && (i + 1 < count || !OpenArray<Member>), Fault::runtime_array_not_last);
+    note(R == wgsl_uniform && (offset < least || (!Numeric<Member> && !uniform_constraint::is_whole_rows(offset))),
+         Fault::uniform_offset);
+    least = Described<Member> ? uniform_constraint::offset_after_struct(offset, member.extent.size) : 0;
+  });
+  if (count > 0) layout.extent = cursor.extent();
+  return layout;
+}
+
+template <Rules R, class T>
+constexpr auto work_out_layout() {
+  if constexpr (Numeric<T>) {
+    constexpr Scalar kind = stored_scalar<T>;
+    constexpr bool lacking = is_wgsl(R) && (kind == Scalar::f64 || (is_integer(kind) && byte_size(kind) < 4));
+    return StaticLayout{numeric_extent(R, kind, shape_of<T>.columns, shape_of<T>.rows),
+                        lacking ? Fault::not_in_wgsl : Fault::none};
+  } else if constexpr (FixedArray<T>) {
+    return array_layout<R, typename ArrayTraits<T>::Element>(ArrayTraits<T>::count);
+  } else if constexpr (Described<T>) {
+    return struct_layout<R, T>();
+  } else if constexpr (OpenArray<T>) {
+    return array_layout<R, OpenElement<T>>(0);
+  } else {
+    return StaticLayout{.fault = Fault::undescribed};
+  }
+}
+
+/// Stops the compiler with the cause, if the type cannot be laid out.
+template <Rules R, class T>
+constexpr bool can_lay_out() {
+  constexpr Fault fault = layout_of<R, T>.fault;
+  static_assert(fault != Fault::undescribed,
+                "tenon: a type is not a number, vector, matrix or array; describe it with TENON_FIELDS or MathTraits");
+  static_assert(fault != Fault::no_fields, "tenon: a struct needs at least one field that is not skipped");
+  static_assert(fault != Fault::not_in_wgsl, "tenon: WGSL has no double and no 8- or 16-bit integers");
+  static_assert(fault != Fault::runtime_array_not_last,
+                "tenon: a vector or span must be the last field of the outermost struct");
+  static_assert(fault != Fault::runtime_array_in_uniform,
+                "tenon: a uniform buffer cannot hold a vector or span; use wgsl_storage");
+  static_assert(fault != Fault::uniform_stride,
+                "tenon: in a WGSL uniform an array's stride must be a multiple of 16; use vec4 elements");
+  static_assert(fault != Fault::uniform_offset,
+                "tenon: in a WGSL uniform an array, a struct and what follows a struct must start a 16-byte row");
+  return fault == Fault::none;
+}
+
+/// A member's offset in the C++ object. Optimisers fold it to a constant.
+template <class T, class Pointer>
+[[nodiscard]] std::size_t host_offset(Pointer member) noexcept {
+  union Storage {
+    constexpr Storage() : none() {}
+    constexpr ~Storage() {}  // NOLINT(modernize-use-equals-default): a defaulted one may be deleted.
+    char none;
+    T object;
+  };
+  static constinit Storage storage;
+  return static_cast<std::size_t>(reinterpret_cast<const char*>(&(storage.object.*member)) -
+                                  reinterpret_cast<const char*>(&storage.object));
+}
+
+/// True if the C++ object's bytes are already the GPU's, with no padding on either side.
+template <Rules R, class T>
+[[nodiscard]] inline bool is_verbatim() noexcept {
+  if constexpr (sizeof(T) != layout_of<R, T>.extent.size || !std::is_trivially_copyable_v<T> || OpenArray<T>) {
+    return false;
+  } else if constexpr (Numeric<T>) {
+    constexpr Shape shape = shape_of<T>;
+    return shape.row_step == byte_size(stored_scalar<T>) && shape.row_step * shape.rows * shape.columns == sizeof(T);
+  } else if constexpr (FixedArray<T>) {
+    return is_verbatim<R, typename ArrayTraits<T>::Element>();
+  } else {
+    bool verbatim = layout_of<R, T>.ends.back() == sizeof(T);
+    fields_of<T>.each([&]<class Field>(Field, std::size_t i) {
+      const std::uint64_t offset = layout_of<R, T>.offsets[i];
+      verbatim = verbatim && offset == layout_of<R, T>.ends[i] && is_verbatim<R, typename Field::Type>() &&
+                 host_offset<T>(Field::pointer) == offset;
+    });
+    return verbatim;
+  }
+}
+
+}  // namespace tenon::detail

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <tenon/pack/static_transfer.hpp>
+
+// Layout and packing with no shader: everything is settled at compile time. Needs neither exceptions nor RTTI.
+
+namespace tenon {
+namespace detail {
+
+/// Throws `Error`.
+[[noreturn]] void fail_short_span(std::size_t needed, std::size_t given);
+
+/// Not constexpr, so that a call stops the compiler and shows this name.
+inline void path_names_no_member_or_element() {}
+
+template <Rules R, class T>
+constexpr std::uint64_t offset_in(std::string_view path);
+
+template <Rules R, class T>
+constexpr std::uint64_t member_offset(std::string_view path) {
+  if (path.starts_with('.')) path.remove_prefix(1);
+  std::size_t end = 0;
+  while (end < path.size() && path[end] != '.' && path[end] != '[') ++end;
+  bool found = false;
+  std::uint64_t offset = 0;
+  fields_of<T>.each([&]<class Field>(Field, std::size_t i) {
+    if (fields_of<T>.names[i] != path.substr(0, end)) return;
+    found = true;
+    offset = layout_of<R, T>.offsets[i] + offset_in<R, typename Field::Type>(path.substr(end));
+  });
+  if (!found) path_names_no_member_or_element();
+  return offset;
+}
+
+template <Rules R, class T>
+constexpr std::uint64_t element_offset(std::string_view path) {
+  std::uint64_t index = 0;
+  std::size_t end = 1;
+  for (; end < path.size() && path[end] >= '0' && path[end] <= '9'; ++end)
+    index = (index * 10) + static_cast<std::uint64_t>(path[end] - '0');
+  if (path[0] != '[' || end == 1 || end == path.size() || path[end] != ']') path_names_no_member_or_element();
+  const std::string_view rest = path.substr(end + 1);
+  const std::uint64_t offset = index * layout_of<R, T>.extent.stride;
+  if constexpr (OpenArray<T>) {
+    return offset + offset_in<R, OpenElement<T>>(rest);
+  } else if constexpr (FixedArray<T>) {
+    if (index >= ArrayTraits<T>::count) path_names_no_member_or_element();
+    return offset + offset_in<R, typename ArrayTraits<T>::Element>(rest);
+  } else {
+    if (shape_of<T>.columns == 1 || index >= shape_of<T>.columns || !rest.empty()) path_names_no_member_or_element();
+    return offset;
+  }
+}
+
+template <Rules R, class T>
+constexpr std::uint64_t offset_in(std::string_view path) {
+  if (path.empty()) return 0;
+  if constexpr (Described<T>) {
+    return member_offset<R, T>(path);
+  } else {
+    return element_offset<R, T>(path);
+  }
+}
+
+}  // namespace detail
+
+/// With trailing padding. A trailing vector or span counts one element, as a minimum binding size does.
+template <Rules R, class T>
+inline constexpr std::size_t size_of = detail::can_lay_out<R, T>() ? detail::layout_of<R, T>.extent.size : 0;
+
+template <Rules R, class T>
+inline constexpr std::size_t align_of = detail::can_lay_out<R, T>() ? detail::layout_of<R, T>.extent.align : 0;
+
+/// Between the elements of an array of `T`.
+template <Rules R, class T>
+inline constexpr std::size_t stride_of = detail::can_lay_out<R, T[1]>() ? detail::layout_of<R, T[1]>.extent.stride : 0;
+
+/// `offset_of<std140, Scene>("lights[2].color")`. A wrong path does not compile.
+template <Rules R, class T>
+[[nodiscard]] consteval std::size_t offset_of(std::string_view path) {
+  return detail::can_lay_out<R, T>() ? detail::offset_in<R, T>(path) : 0;
+}
+
+/// The bytes that `write` fills: for a trailing vector or span, exactly its elements.
+template <Rules R, class T>
+[[nodiscard]] constexpr std::size_t size_for([[maybe_unused]] const T& value) noexcept {
+  if constexpr (size_of<R, T> == 0 || !detail::layout_of<R, T>.runtime_sized) {
+    return size_of<R, T>;
+  } else if constexpr (detail::OpenArray<T>) {
+    return value.size() * detail::layout_of<R, T>.extent.stride;
+  } else {
+    std::size_t size = detail::layout_of<R, T>.offsets.back();
+    detail::fields_of<T>.each([&]<class Field>(Field, auto) {
+      if constexpr (detail::OpenArray<typename Field::Type>) size += size_for<R>(value.*Field::pointer);
+    });
+    return size;
+  }
+}
+
+/// Writes nothing and returns false if the span is too short. Never reads the span, and writes padding as zeros.
+template <Rules R, class T>
+[[nodiscard]] TENON_FLATTEN inline bool try_write(std::span<std::byte> bytes, const T& value) noexcept {
+  if (bytes.size() < size_for<R>(value)) return false;
+  if constexpr (size_of<R, T> > 0) detail::store_value<R>(bytes.data(), value);
+  return true;
+}
+
+/// Returns the number of bytes written. A vector or span of values is written as an array.
+template <Rules R, class T>
+TENON_FLATTEN inline std::size_t write(std::span<std::byte> bytes, const T& value) {
+  if (!try_write<R>(bytes, value)) detail::fail_short_span(size_for<R>(value), bytes.size());
+  return size_for<R>(value);
+}
+
+/// A trailing vector gets as many elements as the bytes hold.
+template <Rules R, class T>
+[[nodiscard]] T read(std::span<const std::byte> bytes) {
+  T value{};
+  if (bytes.size() < size_for<R>(value)) detail::fail_short_span(size_for<R>(value), bytes.size());
+  if constexpr (size_of<R, T> > 0) detail::load_value<R>(bytes, value);
+  return value;
+}
+
+}  // namespace tenon

@@ -1,0 +1,15 @@
+#pragma once
+
+// Everything that needs no third-party header.
+
+#include <tenon/emit/declarations.hpp>
+#include <tenon/fit/bind_groups.hpp>
+#include <tenon/fit/check.hpp>
+#include <tenon/fit/vertex_input.hpp>
+#include <tenon/layout/struct_builder.hpp>
+#include <tenon/load/load.hpp>
+#include <tenon/pack/block.hpp>
+#include <tenon/pack/indices.hpp>
+#include <tenon/pack/packer.hpp>
+#include <tenon/pack/vertices.hpp>
+#include <tenon/wgsl/read.hpp>

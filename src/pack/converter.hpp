@@ -1,0 +1,50 @@
+#pragma once
+
+#include <tenon/pack/vertex_view.hpp>
+
+#include "pack/kernels.hpp"
+
+namespace tenon::detail {
+
+/// Vertices converted at a time: few enough that every stage's scratch stays in the first-level cache.
+inline constexpr std::size_t batch_vertices = 128;
+
+/// What the values are converted to.
+struct Element {
+  Encoding encoding;
+  std::uint32_t components;
+  bool bgra;
+
+  [[nodiscard]] std::size_t size() const noexcept { return std::size_t{byte_size(storage_of(encoding))} * components; }
+};
+
+[[nodiscard]] inline Element element_of(VertexFormat format) noexcept {
+  return {info(format).encoding, info(format).components, format == VertexFormat::unorm8x4_bgra};
+}
+
+[[noreturn]] void fail_uneven(std::string_view name, std::size_t each, std::size_t count);
+
+/// Cuts a plain list of numbers into vertices. Any other view stays as it is.
+template <class Byte>
+[[nodiscard]] BasicVertexView<Byte> shaped(BasicVertexView<Byte> view, std::uint32_t components, std::uint32_t columns,
+                                           std::string_view name) {
+  if (!view.flat) return view;
+  const std::uint32_t numbers = components * columns;
+  if (view.count % numbers != 0) fail_uneven(name, numbers, view.count);
+  view.count /= numbers;
+  view.column_step = static_cast<std::uint32_t>(view.stride) * components;
+  view.stride *= numbers;
+  view.components = components;
+  view.columns = columns;
+  view.flat = false;
+  return view;
+}
+
+/// Refuses values that the element cannot take.
+void check_convertible(const VertexKernels& kernels, const Element& to, const VertexView& from, std::string_view name);
+
+/// Converts `count` vertices of one column, the first of them at `in`.
+void convert_column(const VertexKernels& kernels, std::byte* out, std::size_t out_stride, const Element& to,
+                    const std::byte* in, const VertexView& from, std::size_t count) noexcept;
+
+}  // namespace tenon::detail

@@ -1,0 +1,157 @@
+#include <hwy/cache_control.h>
+
+#include <algorithm>
+
+#include <tenon/base/limits.hpp>
+#include <tenon/pack/vertices.hpp>
+
+#include "base/report.hpp"
+#include "base/text.hpp"
+#include "pack/converter.hpp"
+
+namespace tenon {
+namespace {
+
+using detail::VertexKernels;
+
+constexpr std::size_t scratch_size = 8192;
+
+VertexView source_for(const RecordAttribute& attribute, const AttributeData& data) {
+  return detail::shaped(data.values, info(attribute.format).components, attribute.columns, attribute.name);
+}
+
+[[noreturn]] void fail_unknown(const RecordLayout& layout, std::string_view name) {
+  fail(with_note(error(Id::name_unknown, "the buffer '{}' has no attribute '{}'", layout.name, name),
+                 suggest(name, names_of(layout.attributes))));
+}
+
+/// True if the two share bytes for some vertices: in one record, or because one plane runs into the next.
+bool collide(const RecordAttribute& first, const RecordAttribute& second, std::uint64_t stride, std::uint64_t count) {
+  if (count == 0 || second.offset < first.offset) return false;
+  const std::uint64_t apart = second.offset - first.offset;
+  const std::uint64_t records = stride == 0 ? 0 : std::min(apart / stride, count - 1);
+  const std::uint64_t into = apart - (records * stride);
+  return into < first.size() || (records + 1 < count && into + second.size() > stride);
+}
+
+void check_source(const RecordAttribute& attribute, const VertexView& source, const VertexKernels& kernels) {
+  const FormatInfo& format = info(attribute.format);
+  if (source.components > format.components || source.columns != attribute.columns) {
+    fail(Id::count_mismatch, "'{}' takes {} of {} for each vertex, but the data has {} of {} components",
+         attribute.name, attribute.columns, format.name, source.columns, source.components);
+  }
+  detail::check_convertible(kernels, detail::element_of(attribute.format), source, attribute.name);
+}
+
+void check_room(const RecordLayout& layout, std::size_t count) {
+  if (layout.stride == 0 && count > 1)
+    fail(Id::count_mismatch, "the buffer '{}' has a stride of 0, so it takes one vertex, not {}", layout.name, count);
+  for (const RecordAttribute& first : layout.attributes) {
+    if (count > 1 && first.size() > layout.stride)
+      fail(Id::vertex_stride, "'{}' takes {} bytes, more than the stride of '{}'", first.name, first.size(),
+           layout.name);
+    for (const RecordAttribute& second : layout.attributes) {
+      if (&first != &second && collide(first, second, layout.stride, count)) {
+        fail(Id::vertex_overlap, "with {} vertices, '{}' and '{}' would overwrite each other in the buffer '{}'", count,
+             first.name, second.name, layout.name);
+      }
+    }
+  }
+}
+
+void write_attributes(std::byte* out, const RecordLayout& layout, std::span<const AttributeData> attributes,
+                      std::size_t first, std::size_t count, const VertexKernels& kernels) {
+  for (std::size_t i = 0; i < attributes.size(); ++i) {
+    const AttributeData& data = attributes[i];
+    const RecordAttribute& attribute =
+        layout.attributes[i].name == data.name ? layout.attributes[i] : *find_named(layout.attributes, data.name);
+    const VertexView source = source_for(attribute, data);
+    for (std::size_t column = 0; column < attribute.columns; ++column) {
+      detail::convert_column(kernels, out + attribute.offset + (column * info(attribute.format).size), layout.stride,
+                             detail::element_of(attribute.format),
+                             source.data + (first * source.stride) + (column * source.column_step), source, count);
+    }
+  }
+}
+
+}  // namespace
+
+std::size_t count_vertices(const RecordLayout& layout, std::span<const AttributeData> attributes) {
+  for (const AttributeData& data : attributes) {
+    if (find_named(layout.attributes, data.name) == nullptr) fail_unknown(layout, data.name);
+    if (find_named(attributes, data.name) != &data)
+      fail(Id::vertex_duplicate, "data for '{}' is given twice", data.name);
+  }
+  const VertexKernels& kernels = detail::vertex_kernels();
+  std::size_t count = 0;
+  for (const RecordAttribute& attribute : layout.attributes) {
+    const AttributeData* data = find_named(attributes, attribute.name);
+    if (data == nullptr)
+      fail(Id::vertex_data_missing, "there is no data for '{}' of the buffer '{}'", attribute.name, layout.name);
+    const VertexView source = source_for(attribute, *data);
+    if (&attribute != layout.attributes.data() && source.count != count) {
+      fail(Id::count_mismatch, "'{}' has {} vertices, but '{}' of the same buffer has {}", attribute.name, source.count,
+           layout.attributes[0].name, count);
+    }
+    count = source.count;
+    check_source(attribute, source, kernels);
+  }
+  if (attributes.size() != layout.attributes.size())
+    fail(Id::vertex_duplicate, "the buffer '{}' has two attributes of one name", layout.name);
+  check_room(layout, count);
+  return count;
+}
+
+std::size_t interleave_into(std::span<std::byte> out, const RecordLayout& layout,
+                            std::span<const AttributeData> attributes) {
+  const std::size_t count = count_vertices(layout, attributes);
+  const std::size_t size = layout.size_for(count);
+  if (out.size() < size) detail::fail_short_span(size, out.size());
+  if (count == 0) return 0;
+  const VertexKernels& kernels = detail::vertex_kernels();
+  const bool one_dense_attribute = layout.attributes.size() == 1 && layout.attributes[0].size() * count == size;
+  if (one_dense_attribute || !layout.is_interleaved() || layout.stride > scratch_size) {
+    if (!one_dense_attribute) std::memset(out.data(), 0, size);
+    write_attributes(out.data(), layout, attributes, 0, count, kernels);
+    return count;
+  }
+
+  // Records are put together in the cache and leave it whole and in order, as write-combined GPU memory wants them.
+  alignas(64) std::array<std::byte, scratch_size> records;
+  const std::size_t batch = std::min<std::size_t>({count, detail::batch_vertices, scratch_size / layout.stride});
+  std::memset(records.data(), 0, batch * layout.stride);
+  const bool streams = size >= detail::streaming_bytes;
+  for (std::size_t done = 0; done < count; done += batch) {
+    const std::size_t now = std::min(batch, count - done);
+    write_attributes(records.data(), layout, attributes, done, now, kernels);
+    if (streams) {
+      kernels.stream(&out[done * layout.stride], records.data(), now * layout.stride);
+    } else {
+      std::memcpy(&out[done * layout.stride], records.data(), now * layout.stride);
+    }
+  }
+  if (streams) hwy::FlushStream();
+  return count;
+}
+
+std::vector<std::byte> interleave(const RecordLayout& layout, std::span<const AttributeData> attributes) {
+  const std::uint64_t size = layout.size_for(count_vertices(layout, attributes));
+  if (size > limit::type_bytes)
+    fail(Id::limit_exceeded, "the buffer '{}' would be larger than the limit of 4 GiB", layout.name);
+  std::vector<std::byte> bytes(size);
+  interleave_into(bytes, layout, attributes);
+  return bytes;
+}
+
+VertexView attribute_view(std::span<const std::byte> bytes, const RecordLayout& layout, std::string_view name) {
+  const RecordAttribute* attribute = find_named(layout.attributes, name);
+  if (attribute == nullptr) fail_unknown(layout, name);
+  const std::uint64_t count =
+      std::min<std::uint64_t>(layout.count_in(bytes.size()), layout.stride == 0 ? 1 : UINT64_MAX);
+  VertexView view{bytes.subspan(count == 0 ? 0 : attribute->offset), attribute->format, count, layout.stride};
+  view.columns = attribute->columns;
+  view.column_step = info(attribute->format).size;
+  return view;
+}
+
+}  // namespace tenon

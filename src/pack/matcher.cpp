@@ -1,0 +1,300 @@
+#include "pack/matcher.hpp"
+
+#include <algorithm>
+
+#include "base/report.hpp"
+#include "base/text.hpp"
+#include "layout/nodes.hpp"
+
+namespace tenon::detail {
+namespace {
+
+using Kind = HostType::Kind;
+
+std::string spelling(const HostType& host) {
+  switch (host.kind) {
+    case Kind::numeric: return placed_numeric(host.shape, {}, {}).name();
+    case Kind::array: return fmt::format("array<{}, {}>", spelling(*host.element), host.count);
+    case Kind::range: return fmt::format("a list of {}", spelling(*host.element));
+    default: return fmt::format("the struct {}", host.name);
+  }
+}
+
+/// Floats go with floats, and integers and bools with each other.
+bool converts(Scalar host, Scalar gpu) { return is_float(host) == is_float(gpu); }
+
+/// GLSL must wrap in a block what WGSL may declare bare, so a lone member can stand for its struct.
+bool stands_for_lone_member(const HostType& host, const Type& type) {
+  if (type.members().size() != 1) return false;
+  const Member& only = type.members()[0];
+  return host.kind != Kind::structure || (only.type.is_struct() && find_named(host.members, only.name) == nullptr);
+}
+
+/// How a list of numbers, or of columns, reads as the wanted vector or matrix, and how long it must be.
+std::optional<std::pair<Shape, std::size_t>> as_list(const HostType& element, const Shape& wanted) {
+  const auto step = static_cast<std::uint32_t>(element.size);
+  if (element.kind == Kind::numeric && element.shape.rows == 1) {
+    return {{{element.shape.component, wanted.columns, wanted.rows, step * wanted.rows, step},
+             wanted.columns * wanted.rows}};
+  }
+  const bool nested =
+      element.kind == Kind::array && element.element->kind == Kind::numeric && element.element->shape.rows == 1;
+  if (!nested && (element.kind != Kind::numeric || element.shape.columns > 1)) return std::nullopt;
+  const Shape column = nested ? element.element->shape : element.shape;
+  return {{{column.component, wanted.columns, nested ? static_cast<std::uint32_t>(element.count) : column.rows, step,
+            column.row_step},
+           wanted.columns}};
+}
+
+struct Offsets {
+  std::size_t host;
+  std::size_t gpu;
+};
+
+class Matcher {
+ public:
+  explicit Matcher(Matching mode) : mode_(mode) {}
+
+  Match run(const HostType& host, const BlockLayout& block) && {
+    pair(block.name, host, block.type, {0, 0});
+    return std::move(match_);
+  }
+
+ private:
+  template <class... Args>
+  void fault(Id id, fmt::format_string<Args...> format, Args&&... args) {
+    match_.faults.push_back(error(id, format, std::forward<Args>(args)...));
+  }
+
+  void mistyped(const std::string& path, const HostType& host, const Type& type) {
+    fault(Id::type_mismatch, "'{}' is {} in the shader, but {} in C++", path, type.name(), spelling(host));
+  }
+
+  void expect_same(const std::string& path, std::string_view what, std::size_t host, std::size_t gpu) {
+    if (mode_ == Matching::offsets && host != gpu)
+      fault(Id::offset_mismatch, "'{}' has {} {} in the shader, but {} in C++", path, what, gpu, host);
+  }
+
+  std::uint32_t label(const std::string& path) {
+    if (match_.labels.empty() || match_.labels.back() != path) match_.labels.push_back(path);
+    return static_cast<std::uint32_t>(match_.labels.size() - 1);
+  }
+
+  /// Joins the step to the one before where both sides run on.
+  void emit(const Step& step) {
+    std::vector<Step>& steps = match_.steps;
+    if (steps.size() > sealed_ && steps.back().kind == step.kind && step.kind != Step::Kind::convert) {
+      Step& last = steps.back();
+      if (last.gpu + last.size == step.gpu && (step.kind == Step::Kind::zero || last.host + last.size == step.host)) {
+        last.size += step.size;
+        return;
+      }
+    }
+    steps.push_back(step);
+  }
+
+  void pad(std::size_t from, std::size_t to) {
+    if (to > from) emit({.kind = Step::Kind::zero, .gpu = from, .size = to - from});
+  }
+
+  /// Emits a step that governs those that `body` emits. Returns its index.
+  template <class Body>
+  std::size_t nest(const Step& head, const Body& body) {
+    const std::size_t index = match_.steps.size();
+    match_.steps.push_back(head);
+    sealed_ = index + 1;
+    body();
+    sealed_ = match_.steps.size();
+    match_.steps[index].body = static_cast<std::uint32_t>(sealed_ - index - 1);
+    return index;
+  }
+
+  void pair(const std::string& path, const HostType& host, const Type& type, Offsets at) {
+    if (stands_for_lone_member(host, type)) {
+      const Member& only = type.members()[0];
+      pad(at.gpu, at.gpu + only.offset);
+      pair(fmt::format("{}.{}", path, only.name), host, only.type, {at.host, at.gpu + only.offset});
+      if (!type.is_runtime_sized()) pad(at.gpu + only.offset + only.type.size(), at.gpu + type.size());
+    } else if (type.is_numeric()) {
+      pair_numeric(path, host, type, at);
+    } else if (type.is_array() && host.element != nullptr) {
+      pair_array(path, host, type, at);
+    } else if (type.is_struct() && host.kind == Kind::structure) {
+      pair_struct(path, host, type, at);
+    } else {
+      mistyped(path, host, type);
+    }
+  }
+
+  void pair_numeric(const std::string& path, const HostType& host, const Type& type, Offsets at) {
+    const Shape& wanted = type.shape();
+    auto given = std::optional{std::pair{host.shape, std::size_t{0}}};
+    if (host.kind != Kind::numeric) given = host.element != nullptr ? as_list(*host.element, wanted) : std::nullopt;
+    if (!given || !converts(given->first.component, wanted.component) || given->first.columns != wanted.columns ||
+        given->first.rows != wanted.rows || (host.kind == Kind::array && host.count != given->second)) {
+      mistyped(path, host, type);
+    } else if (host.kind == Kind::range) {
+      open(path, host, at.host, given->second, [&] { move_components(path, given->first, type, {0, at.gpu}); });
+    } else {
+      move_components(path, given->first, type, at);
+    }
+  }
+
+  template <class Body>
+  void open(const std::string& path, const HostType& range, std::size_t offset, std::size_t count, const Body& body) {
+    if (mode_ == Matching::offsets)
+      fault(Id::offset_mismatch, "'{}' is a vector or span in C++, so its elements lie elsewhere", path);
+    nest({.kind = Step::Kind::open, .host = offset, .count = count, .range = &range, .label = label(path)}, body);
+  }
+
+  void move_components(const std::string& path, Shape host, const Type& type, Offsets at) {
+    Shape gpu = type.shape();
+    const bool same = host.component == gpu.component && host.component != Scalar::boolean;
+    if (mode_ == Matching::offsets) expect_same_shape(path, host, type);
+    if (gpu.columns > 1 && gpu.column_step < gpu.row_step) {
+      for (Shape* shape : {&host, &gpu})
+        *shape = {shape->component, shape->rows, shape->columns, shape->row_step, shape->column_step};
+    }
+    const std::size_t bytes = byte_size(gpu.component);
+    std::size_t end = at.gpu;
+    for (std::size_t line = 0; line < gpu.columns; ++line) {
+      for (std::size_t i = 0; i < gpu.rows; ++i) {
+        const Offsets to{at.host + (line * host.column_step) + (i * host.row_step),
+                         at.gpu + (line * gpu.column_step) + (i * gpu.row_step)};
+        // The gaps in one column of a row-major matrix belong to the other columns.
+        if (gpu.columns > 1) pad(end, to.gpu);
+        emit({.kind = same ? Step::Kind::copy : Step::Kind::convert,
+              .host_scalar = host.component,
+              .gpu_scalar = gpu.component,
+              .host = to.host,
+              .gpu = to.gpu,
+              .size = bytes,
+              .label = same ? 0 : label(path)});
+        end = to.gpu + bytes;
+      }
+    }
+    pad(end, at.gpu + type.size());
+  }
+
+  void expect_same_shape(const std::string& path, const Shape& host, const Type& type) {
+    const Shape& gpu = type.shape();
+    const bool holds_bool =
+        gpu.component == Scalar::boolean && is_integer(host.component) && byte_size(host.component) == 4;
+    if (host.component == Scalar::boolean || (host.component != gpu.component && !holds_bool)) {
+      fault(Id::type_mismatch, "'{}' is {} in the shader, which the bytes of a C++ {} are not", path, type.name(),
+            to_string(host.component));
+    } else if (gpu.columns > 1) {
+      expect_same(path, "a column stride of", host.column_step, gpu.column_step);
+      expect_same(path, "a row stride of", host.row_step, gpu.row_step);
+    }
+  }
+
+  void pair_array(const std::string& path, const HostType& host, const Type& type, Offsets at) {
+    const bool runtime = type.count() == 0;
+    if (runtime) {
+      match_.tail = &host;
+      match_.tail_offset = at.host;
+    }
+    if (host.kind == Kind::range) {
+      open(path, host, at.host, type.count(), [&] { repeat(path, *host.element, type, {0, at.gpu}, type.count()); });
+    } else if (host.count > 0 && (runtime || host.count == type.count())) {
+      repeat(path, *host.element, type, at, host.count);
+    } else {
+      fault(Id::count_mismatch, "'{}' has {} elements in the shader, but {} in C++", path, type.count(), host.count);
+    }
+  }
+
+  void repeat(const std::string& path, const HostType& element, const Type& array, Offsets at, std::size_t count) {
+    const bool pads_last = array.count() == 0 || array.size() >= array.count() * array.stride();
+    const std::size_t unsealed = sealed_;
+    const std::size_t faults = match_.faults.size();
+    if (array.stride() < array.element().size()) fault(Id::type_invalid, "the elements of '{}' overlap", path);
+    expect_same(path, "a stride of", element.size, array.stride());
+    const std::size_t index = nest({.kind = Step::Kind::repeat,
+                                    .pads_last = pads_last,
+                                    .host = at.host,
+                                    .gpu = at.gpu,
+                                    .size = array.element().size(),
+                                    .count = count,
+                                    .host_stride = element.size,
+                                    .gpu_stride = array.stride()},
+                                   [&] { pair(path + "[]", element, array.element(), {0, 0}); });
+    const Step& last = match_.steps.back();
+    const bool one_copy = match_.steps[index].body == 1 && last.kind == Step::Kind::copy && last.size == element.size &&
+                          last.size == array.stride();
+    if (one_copy && count > 0) {
+      match_.steps.resize(index);
+      sealed_ = unsealed;
+      emit({.host = at.host, .gpu = at.gpu, .size = count * element.size});
+    } else if (mode_ == Matching::native && pads_last && !one_copy && faults == match_.faults.size()) {
+      if (const auto rules = find_native(element, array.element(), array.stride()))
+        match_.steps[index].native = element.writers.at(*rules);
+    }
+  }
+
+  void pair_struct(const std::string& path, const HostType& host, const Type& type, Offsets at) {
+    std::vector<std::string> extra;
+    for (const HostMember& member : host.members) {
+      if (type.find_member(member.name) == nullptr && !is_padding_name(member.name)) extra.emplace_back(member.name);
+    }
+    std::size_t end = at.gpu;
+    for (const Member* member : members_by_offset(type)) {
+      const HostMember* given = find_named(host.members, member->name);
+      if (given == nullptr && is_padding_name(member->name) && !member->type.is_runtime_sized()) continue;
+      const std::string inner = fmt::format("{}.{}", path, member->name);
+      if (given == nullptr) {
+        fault(Id::member_missing, "{} has no field for '{}', of type {}", spelling(host), inner, member->type.name());
+        if (const auto likely = closest(member->name, extra))
+          match_.faults.back().notes.push_back(fmt::format("it has '{}'; did you mean '{}'?", *likely, member->name));
+        continue;
+      }
+      expect_same(inner, "the offset", given->offset, member->offset);
+      pad(end, at.gpu + member->offset);
+      pair(inner, *given->type, member->type, {at.host + given->offset, at.gpu + member->offset});
+      end = at.gpu + member->offset + member->type.size();
+    }
+    if (!type.is_runtime_sized()) pad(end, at.gpu + type.size());
+    for (const std::string& name : extra) {
+      fault(Id::member_extra, "'{}' has no member for the field '{}' of {}", path, name, spelling(host));
+      match_.faults.back().notes.emplace_back(
+          "TENON_AS gives a field another name, and TENON_SKIP keeps it on the CPU");
+    }
+  }
+
+  Matching mode_;
+  Match match_;
+  std::size_t sealed_ = 0;  ///< Steps before this belong to another element, and cannot be joined.
+};
+
+bool same_move(const Step& a, const Step& b) {
+  // A bool is written as a u32 either way.
+  const auto stored = [](const Step& step) {
+    if (step.kind != Step::Kind::convert) return Scalar::f32;
+    return step.host_scalar == Scalar::boolean && step.gpu_scalar == Scalar::boolean ? Scalar::u32 : step.gpu_scalar;
+  };
+  const auto key = [&](const Step& s) {
+    return std::tuple{s.kind, stored(s), s.pads_last, s.body, s.host, s.gpu, s.size, s.count, s.gpu_stride};
+  };
+  return key(a) == key(b);
+}
+
+}  // namespace
+
+Match match(const HostType& host, const BlockLayout& block, Matching mode) {
+  require_walkable(block);
+  return Matcher{mode}.run(host, block);
+}
+
+std::optional<std::size_t> find_native(const HostType& host, const Type& type, std::uint64_t stride) {
+  std::optional<Match> wanted;
+  for (std::size_t i = 0; i < native_rules.size(); ++i) {
+    if (host.writers.at(i) == nullptr) continue;
+    const Type own = lay_out(host, native_rules.at(i));
+    if (own.size() != type.size() || array_extent(native_rules.at(i), own.node()->extent, 1).stride != stride) continue;
+    if (!wanted) wanted = match(host, {"", type}, Matching::plain);
+    if (std::ranges::equal(wanted->steps, match(host, {"", own}, Matching::plain).steps, same_move)) return i;
+  }
+  return std::nullopt;
+}
+
+}  // namespace tenon::detail

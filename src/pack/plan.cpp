@@ -1,0 +1,82 @@
+#include <tenon/pack/plan.hpp>
+
+#include <algorithm>
+
+#include "base/report.hpp"
+#include "pack/matcher.hpp"
+
+namespace tenon::detail {
+namespace {
+
+bool may_be_refused(const Step& step) {
+  if (step.kind == Step::Kind::open) return step.count > 0;
+  if (step.kind != Step::Kind::convert || !is_integer(step.host_scalar) || !is_integer(step.gpu_scalar)) return false;
+  const bool wider = byte_size(step.gpu_scalar) > byte_size(step.host_scalar);
+  return !wider || (is_signed(step.host_scalar) && !is_signed(step.gpu_scalar));
+}
+
+const Type& lone_member_or_self(const Type& type) { return type.members().size() == 1 ? type.members()[0].type : type; }
+
+}  // namespace
+
+Plan::Plan(const HostType& host, BlockLayout block) : block_(std::move(block)) {
+  Match found = match(host, block_, Matching::native);
+  throw_if_errors(found.faults);
+  steps_ = std::move(found.steps);
+  labels_ = std::move(found.labels);
+  tail_ = found.tail;
+  tail_offset_ = found.tail_offset;
+  runtime_array_ = find_runtime_array(block_.type);
+  needs_check_ = std::ranges::any_of(steps_, may_be_refused);
+  if (runtime_array_) return;
+  if (const auto rules = find_native(host, block_.type, block_.type.size())) {
+    static_rules_ = native_rules.at(*rules);
+    native_ = host.writers.at(*rules);
+  }
+}
+
+std::size_t Plan::size_for(const void* value) const noexcept {
+  if (!runtime_array_) return block_.type.size();
+  if (tail_->kind == HostType::Kind::array) return runtime_array_->size_for(tail_->count);
+  return runtime_array_->size_for(tail_->elements(static_cast<const std::byte*>(value) + tail_offset_).second);
+}
+
+std::size_t Plan::write_checked(std::span<std::byte> out, const void* value) const {
+  const std::size_t size = size_for(value);
+  if (out.size() < size) fail_short_span(size, out.size());
+  check(value);
+  write(out.data(), value);
+  return size;
+}
+
+ElementRoute element_route(const HostType& host, const BlockLayout& block) {
+  const std::size_t faults_as_whole = check_fit(host, block).size();
+  const Type& array = lone_member_or_self(block.type);
+  if (!array.is_array() || faults_as_whole == 0) return {block};
+  const BlockLayout element{block.name + "[]", array.element()};
+  // Where neither fits, the message is about the likelier.
+  const bool is_struct_of_array =
+      block.type.is_struct() && host.members.size() == 1 && host.members[0].type->element != nullptr;
+  const bool is_element = check_fit(host, element).empty() || (host.element == nullptr && !is_struct_of_array);
+  return is_element ? ElementRoute{element, block} : ElementRoute{block};
+}
+
+void fail_not_an_array(const BlockLayout& block) {
+  fail(Id::type_mismatch, "'{}' takes one value of this type, not a list of them", block.name);
+}
+
+Diagnostics check_fit(const HostType& host, const BlockLayout& block) {
+  return match(host, block, Matching::plain).faults;
+}
+
+Diagnostics check_offsets(const HostType& host, const BlockLayout& block) {
+  const ElementRoute route = element_route(host, block);
+  Diagnostics found = match(host, route.value, Matching::offsets).faults;
+  if (const std::uint64_t stride = lone_member_or_self(block.type).stride(); route.array && stride != host.size) {
+    found.push_back(error(Id::offset_mismatch, "'{}' has a stride of {} in the shader, but {} in C++", block.name,
+                          stride, host.size));
+  }
+  return found;
+}
+
+}  // namespace tenon::detail
