@@ -9,9 +9,12 @@
 #include <sstream>
 
 #include "base/report.hpp"
+#include "check.hpp"
+#include "dump.hpp"
 #include "gen.hpp"
 #include "layout.hpp"
 #include "output.hpp"
+#include "pack.hpp"
 #include "reflect.hpp"
 
 namespace tenon::cli {
@@ -84,6 +87,48 @@ void add_reflect(Program& program) {
   add_glsl_options(command, options.glsl);
 }
 
+void add_check(Program& program) {
+  auto [command, options] =
+      program.add("check", "Check shaders against a target, a vertex layout and each other", run_check);
+  command.add_option("shaders", options.shaders, "WGSL, GLSL or SPIR-V files, in any mix")
+      ->type_name("FILE")
+      ->required();
+  command.add_option("--layout", options.layout, "Vertex buffers, in luma.gl's or WebGPU's form")->type_name("FILE");
+  add_choice(command, "--target", options.target,
+             std::vector{Target::webgpu, Target::webgl2, Target::gles, Target::vulkan},
+             "By default, the one that each shader is written for");
+  command.add_option("--entry", options.entry_points, "An entry point to check; by default, all of them")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+  command.add_flag("--json", options.json, "Print the result and the diagnostics as JSON");
+  command.add_flag("--werror", options.warnings_are_errors, "Treat warnings as errors");
+  add_glsl_options(command, options.glsl);
+}
+
+void add_block_choice(CLI::App& command, BlockChoice& block) {
+  command.add_option("shader", block.shader, "A WGSL, GLSL or SPIR-V file")->type_name("FILE")->required();
+  command.add_option("-b,--block", block.name, "Which block, if the shader has several")->type_name("NAME");
+  add_glsl_options(command, block.glsl);
+}
+
+void add_pack(Program& program) {
+  auto [command, options] = program.add("pack", "Turn JSON values into the bytes of a block", run_pack);
+  add_block_choice(command, options.block);
+  command.add_option("values", options.values, "The values, as JSON")->type_name("FILE")->required();
+  command.add_option("-o,--output", options.output, "Where to write, or - for standard output")
+      ->type_name("FILE")
+      ->required();
+}
+
+void add_dump(Program& program) {
+  auto [command, options] = program.add("dump", "Turn the bytes of a block into JSON values", run_dump);
+  add_block_choice(command, options.block);
+  command.add_option("bytes", options.bytes, "The contents of a buffer")->type_name("FILE")->required();
+  command.add_option("-o,--output", options.output, "Where to write; by default, standard output")->type_name("FILE");
+  command.add_option("--offset", options.offset, "The byte at which the block starts");
+  command.add_option("--count", options.count, "How many elements of the runtime array to read; by default, all");
+}
+
 void add_layout(Program& program) {
   auto [command, options] =
       program.add("layout", "Show where each byte of a shader's blocks lies, and why", run_layout);
@@ -129,6 +174,9 @@ void add_gen(Program& program) {
 int run(int argc, char** argv) {
   Program program;
   add_reflect(program);
+  add_check(program);
+  add_pack(program);
+  add_dump(program);
   add_layout(program);
   add_gen(program);
   return program.run(argc, argv);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include <tenon/fit/bind_groups.hpp>
 #include <tenon/layout/sizes.hpp>
 #include <tenon/load/load.hpp>
 
@@ -106,6 +107,35 @@ void write_override(JsonWriter& out, const Override& constant) {
   out.position(constant.source).end();
 }
 
+void write_bind_group_entry(JsonWriter& out, const BindGroupEntry& entry) {
+  out.begin_object(one_line).field("binding", entry.binding).field("name", entry.name);
+  out.field("kind", to_string(entry.kind)).field("access", to_string(entry.access)).key("visibility").begin_array();
+  for (const Stage stage : entry.visibility.list()) out.value(to_string(stage));
+  out.end();
+  if (entry.min_binding_size != 0) out.field("minBindingSize", entry.min_binding_size);
+  if (entry.count) out.field("count", null_if_zero(*entry.count));
+  write_texture(out, entry.kind, entry.texture);
+  out.end();
+}
+
+/// Null where no one set of groups serves every entry point, as when GLSL states no numbers.
+void write_bind_groups(JsonWriter& out, const ShaderLayout& layout) {
+  std::vector<BindGroupLayout> groups;
+  try {
+    groups = derive_bind_groups(layout, {.keep_unused = false});
+  } catch (const Error&) {
+    out.raw("null");
+    return;
+  }
+  out.begin_array();
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    out.begin_object().field("group", group).key("entries").begin_array();
+    for (const BindGroupEntry& entry : groups[group].entries) write_bind_group_entry(out, entry);
+    out.end().end();
+  }
+  out.end();
+}
+
 }  // namespace
 
 std::string reflect_json(const Shader& shader) {
@@ -119,7 +149,8 @@ std::string reflect_json(const Shader& shader) {
   for (const Binding& binding : layout.bindings) write_binding(out, binding);
   out.end().key("overrides").begin_array();
   for (const Override& constant : layout.overrides) write_override(out, constant);
-  out.end().end();
+  write_bind_groups(out.end().key("bindGroups"), layout);
+  out.end();
   return std::move(out).finish();
 }
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <tenon/fit/target.hpp>
+#include <tenon/shader/shader.hpp>
+
+namespace tenon::cli {
+
+struct CheckOptions {
+  std::vector<std::filesystem::path> shaders{};
+  GlslOptions glsl{};
+  std::optional<std::filesystem::path> layout{};
+  std::optional<Target> target{};  ///< By default, the one that each shader is written for.
+  std::vector<std::string> entry_points{};
+  bool json = false;
+  bool warnings_are_errors = false;
+};
+
+int run_check(const CheckOptions& options);
+
+}  // namespace tenon::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "block_choice.hpp"
+
+namespace tenon::cli {
+
+struct PackOptions {
+  BlockChoice block{};
+  std::filesystem::path values{};
+  std::filesystem::path output{};
+};
+
+int run_pack(const PackOptions& options);
+
+}  // namespace tenon::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include <tenon/pack/block.hpp>
+
+#include "json.hpp"
+
+// A block's values as JSON: an object for a struct, a list for an array or a vector, and a list of unpadded
+// column-major numbers for a matrix.
+
+namespace tenon::cli {
+
+/// Padding is zeros, and a runtime array ends with its last element. Refuses a missing, extra or unfitting value.
+[[nodiscard]] std::vector<std::byte> bytes_from_json(const BlockLayout& block, const JsonNode& values);
+[[nodiscard]] Block block_from_json(const BlockLayout& block, const JsonNode& values);
+
+/// A runtime array gets as many elements as the bytes hold. Refuses too few bytes.
+[[nodiscard]] std::string bytes_to_json(const BlockLayout& block, std::span<const std::byte> bytes);
+
+}  // namespace tenon::cli

@@ -1,0 +1,81 @@
+#include <tenon/fit/shared_blocks.hpp>
+
+#include <map>
+
+#include <tenon/layout/compare.hpp>
+
+#include "base/report.hpp"
+
+namespace tenon {
+namespace {
+
+struct Declared {
+  const Shader* shader;
+  const Binding* binding;
+};
+
+class Comparer {
+ public:
+  void add(const Shader& shader) {
+    const std::vector<Binding>& bindings = shader.layout().bindings;
+    for (const Binding& binding : bindings) {
+      const Binding* done = nullptr;
+      for (const std::string* name : {&binding.name, &binding.alias}) {
+        const auto earlier = first_.find(*name);
+        if (!binding.is_block() || earlier == first_.end() || earlier->second.binding == done) continue;
+        done = earlier->second.binding;
+        compare(*name, earlier->second, {&shader, &binding});
+      }
+    }
+    for (const Binding& binding : bindings) {
+      for (const std::string* name : {&binding.name, &binding.alias}) {
+        if (binding.is_block() && !name->empty()) first_.try_emplace(*name, Declared{&shader, &binding});
+      }
+    }
+  }
+
+  SharedBlocks finish() && { return std::move(result_); }
+
+ private:
+  void compare(const std::string& name, const Declared& a, const Declared& b) {
+    BlockPair pair{name, a.shader->name(), b.shader->name()};
+    const auto [known, fresh] = notes_.try_emplace({a.binding, b.shader, b.binding->type.node()});
+    if (fresh) known->second = notes_on({pair.first_shader, a.binding->type}, {pair.second_shader, b.binding->type});
+    pair.agree = known->second.empty();
+    if (!pair.agree) {
+      Diagnostic fault = error(b.binding->source, Id::block_mismatch, "the block '{}' differs between {} and {}", name,
+                               pair.first_shader, pair.second_shader);
+      fault.notes = known->second;
+      // Each stage may declare only its own part of the push constants.
+      if (a.binding->kind == BindingKind::push_constant && b.binding->kind == BindingKind::push_constant)
+        fault.severity = Severity::warning;
+      result_.diagnostics.push_back(std::move(fault));
+    }
+    result_.compared.push_back(std::move(pair));
+  }
+
+  static std::vector<std::string> notes_on(const BlockLayout& a, const BlockLayout& b) {
+    constexpr std::size_t most = 20;
+    std::vector<std::string> notes = differences(a, b);
+    if (const std::size_t count = notes.size(); count > most) {
+      notes.resize(most);
+      notes.push_back(fmt::format("and {} more", count - most));
+    }
+    return notes;
+  }
+
+  std::map<std::string, Declared> first_;
+  /// Many bindings may have one large type.
+  std::map<std::tuple<const Binding*, const Shader*, const detail::TypeNode*>, std::vector<std::string>> notes_;
+  SharedBlocks result_;
+};
+
+}  // namespace
+
+SharedBlocks compare_shared_blocks(std::span<const Shader> shaders) {
+  Comparer comparer;
+  for (const Shader& shader : shaders) comparer.add(shader);
+  return std::move(comparer).finish();
+}
+
+}  // namespace tenon
