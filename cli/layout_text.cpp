@@ -107,9 +107,12 @@ std::string draw_cell(const MapRow::Cell& cell, Color color) {
     const std::string label = fmt::format("({}){}", run.label, extent);
     return styled(color, "2", fmt::format("{:.^{}}", label.size() <= width ? label : "", width));
   }
+  std::string label = extent.empty() ? run.label : fmt::format("{} ...{}", run.label, extent);
+  const std::size_t last_step = label.rfind('.');
+  if (run.kind == Run::Kind::data && extent.empty() && width_of(label) > width && last_step != std::string::npos)
+    label.erase(0, last_step);
   constexpr std::array hues{"36", "32", "35", "34"};
-  return styled(color, hues.at(run.group % hues.size()),
-                fitted(extent.empty() ? run.label : fmt::format("{} ...{}", run.label, extent), width));
+  return styled(color, hues.at(run.group % hues.size()), fitted(label, width));
 }
 
 std::string draw_map(const Picture& picture, Color color) {

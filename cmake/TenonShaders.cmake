@@ -1,10 +1,11 @@
 # tenon_add_shaders(<target> SHADERS <file>... [HEADER <name>] [NAMESPACE <name>] [MATH std|glm] [EMBED]
-#                   [CHECK <platform>...] [LAYOUT <file>] [INCLUDE_DIRECTORIES <folder>...] [DEFINES <macro>...])
+#                   [CHECK <platform>... | NO_CHECK] [TOGETHER] [LAYOUT <file>]
+#                   [INCLUDE_DIRECTORIES <folder>...] [DEFINES <macro>...])
 #
 # Checks the shaders and generates a header from them before <target> is compiled, and again when they change.
 # Set TENON_EXECUTABLE to use another tenon command than the package's own, as a cross build must.
 function(tenon_add_shaders target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED" "HEADER;NAMESPACE;MATH;LAYOUT"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;NO_CHECK;TOGETHER" "HEADER;NAMESPACE;MATH;LAYOUT"
     "SHADERS;CHECK;INCLUDE_DIRECTORIES;DEFINES")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "tenon_add_shaders: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -45,24 +46,25 @@ function(tenon_add_shaders target)
     list(APPEND gen_options --embed)
   endif()
 
-  set(check_options)
-  foreach(platform IN LISTS arg_CHECK)
-    list(APPEND check_options --target ${platform})
+  set(shaders)
+  foreach(shader IN LISTS arg_SHADERS)
+    cmake_path(ABSOLUTE_PATH shader)
+    list(APPEND shaders "${shader}")
   endforeach()
+
+  set(check_options ${read_options})
   if(arg_LAYOUT)
     cmake_path(ABSOLUTE_PATH arg_LAYOUT)
     list(APPEND check_options --layout "${arg_LAYOUT}")
   endif()
-
-  set(shaders)
   set(checks)
-  foreach(shader IN LISTS arg_SHADERS)
-    cmake_path(ABSOLUTE_PATH shader)
-    list(APPEND shaders "${shader}")
-    if(check_options)
-      list(APPEND checks COMMAND "${tool}" check "${shader}" ${read_options} ${check_options})
-    endif()
-  endforeach()
+  if(arg_CHECK)
+    foreach(platform IN LISTS arg_CHECK)
+      _tenon_add_checks(--target ${platform})
+    endforeach()
+  elseif(NOT arg_NO_CHECK)
+    _tenon_add_checks()
+  endif()
 
   add_custom_command(OUTPUT "${header}"
     ${checks}
@@ -82,4 +84,16 @@ function(tenon_add_shaders target)
     set(scope INTERFACE)
   endif()
   target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:${folder}>")
+endfunction()
+
+# Appends to `checks` in tenon_add_shaders. A vertex layout is for one pipeline, so it implies TOGETHER.
+function(_tenon_add_checks)
+  if(arg_TOGETHER OR arg_LAYOUT)
+    list(APPEND checks COMMAND "${tool}" check ${shaders} ${check_options} ${ARGN})
+  else()
+    foreach(shader IN LISTS shaders)
+      list(APPEND checks COMMAND "${tool}" check "${shader}" ${check_options} ${ARGN})
+    endforeach()
+  endif()
+  set(checks "${checks}" PARENT_SCOPE)
 endfunction()
