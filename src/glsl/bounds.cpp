@@ -113,6 +113,7 @@ void TextBounds::check_source(const std::shared_ptr<const SourceFile>& file) {
       fail(place, Id::limit_exceeded, "macros expand to more than {} tokens", limit::macro_tokens);
   };
 
+  std::vector<std::string_view> defined;
   GlslLexer lexer{file->text()};
   for (std::string_view token = lexer.next(); !token.empty(); token = lexer.next()) {
     if (token != "#") {
@@ -121,7 +122,10 @@ void TextBounds::check_source(const std::shared_ptr<const SourceFile>& file) {
     }
     const std::vector<std::string_view> directive = lexer.directive(token);
     if (directive.size() < 3) continue;
-    if (directive[1] == "define") define(directive);
+    if (directive[1] == "define") {
+      define(directive);
+      defined.push_back(directive[2]);
+    }
     if (!is_one_of(directive[1], "if elif line")) continue;
     Nesting nesting;
     for (const std::string_view operand : directive) {
@@ -129,6 +133,8 @@ void TextBounds::check_source(const std::shared_ptr<const SourceFile>& file) {
       nesting.add(operand, place);
     }
   }
+  // The file that includes this one was checked before these were known, so each counts as used once.
+  std::ranges::for_each(defined, expand);
 }
 
 void check_expanded(std::string_view text, std::span<const Statement> statements, const SourceSpan& file) {

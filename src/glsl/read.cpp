@@ -102,7 +102,9 @@ Shader read(Sources& sources, Stage stage, const GlslOptions& options) {
     auto& refusal = std::get<Refusal>(result);
     if (!furthest || refusal.progress > furthest->progress) furthest = std::move(refusal);
   }
-  fail(furthest->diagnostic);
+  const bool has_version = sources[0].text().find("version") != std::string::npos;
+  fail(with_note(furthest->diagnostic,
+                 has_version ? "" : "with no #version line, this is read as GLSL ES 1.00 or GLSL 1.10"));
 }
 
 }  // namespace

@@ -16,6 +16,8 @@ namespace tenon {
 /// The members of a struct, lowest offset first.
 [[nodiscard]] std::vector<const Member*> members_by_offset(const Type& type);
 
+void require_type_depth(std::uint32_t depth);
+
 /// Refuses a type that is too large to walk member by member. Nested structs can double at each level.
 void require_walkable(const BlockLayout& block);
 

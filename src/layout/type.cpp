@@ -57,8 +57,7 @@ void absorb(TypeNode& parent, const Type& child) {
 
 Type finish(std::shared_ptr<const TypeNode> node) {
   Type type{std::move(node)};
-  if (type.node()->depth > limit::type_depth)
-    fail(Id::limit_exceeded, "types are nested more than {} deep", limit::type_depth);
+  require_type_depth(type.node()->depth);
   if (type.size() > limit::type_bytes || type.count() > limit::type_bytes) {
     fail(Id::limit_exceeded, "the type '{}' is larger than the limit of 4 GiB", type.name());
   }
@@ -146,6 +145,10 @@ std::vector<const Member*> members_by_offset(const Type& type) {
   for (const Member& member : type.members()) members.push_back(&member);
   std::ranges::sort(members, {}, [](const Member* member) { return std::pair{member->offset, member}; });
   return members;
+}
+
+void require_type_depth(std::uint32_t depth) {
+  if (depth > limit::type_depth) fail(Id::limit_exceeded, "types are nested more than {} deep", limit::type_depth);
 }
 
 void require_walkable(const BlockLayout& block) {

@@ -6,6 +6,28 @@
 #include "base/text.hpp"
 
 namespace tenon {
+namespace {
+
+bool feeds(const Variable& output, const Variable& input) {
+  if (!input.type.is_numeric() || !output.type.is_numeric()) return true;
+  return input.type.shape().component == output.type.shape().component &&
+         input.type.shape().rows <= output.type.shape().rows;
+}
+
+/// An output may span locations, and with GLSL's `component` several may share one. One that fits is preferred.
+const Variable* output_for(const Variable& input, std::span<const Variable> outputs) {
+  const Variable* found = nullptr;
+  for (const Variable& output : outputs) {
+    const bool meets =
+        input.location && output.location
+            ? *input.location >= *output.location && *input.location - *output.location < location_count(output.type)
+            : input.name == output.name;
+    if (meets && (found == nullptr || feeds(output, input))) found = &output;
+  }
+  return found;
+}
+
+}  // namespace
 
 void require_distinct_locations(std::span<const Variable> variables) {
   const auto start = [](const Variable& variable) -> std::uint64_t { return variable.location.value_or(0); };
@@ -28,16 +50,13 @@ void require_distinct_locations(std::span<const Variable> variables) {
 Diagnostics check_stage_interface(const EntryPoint& vertex, const EntryPoint& fragment) {
   Diagnostics found;
   for (const Variable& input : fragment.inputs) {
-    const auto output = std::ranges::find_if(vertex.outputs, [&](const Variable& candidate) {
-      return input.location && candidate.location ? input.location == candidate.location : input.name == candidate.name;
-    });
-    if (output == vertex.outputs.end()) {
+    if (!input.is_used) continue;
+    const Variable* output = output_for(input, vertex.outputs);
+    if (output == nullptr) {
       found.push_back(with_note(error(input.source, Id::stage_interface,
                                       "'{}' writes no output for the fragment input '{}'", vertex.name, input.name),
                                 suggest(input.name, names_of(vertex.outputs))));
-    } else if (input.type.is_numeric() && output->type.is_numeric() &&
-               (input.type.shape().component != output->type.shape().component ||
-                input.type.shape().rows > output->type.shape().rows)) {
+    } else if (!feeds(*output, input)) {
       found.push_back(error(input.source, Id::stage_interface,
                             "the fragment input '{}' is {}, but the vertex output '{}' is {}", input.name,
                             input.type.name(), output->name, output->type.name()));

@@ -8,7 +8,7 @@ namespace tenon {
 /// Refuses variables that share a location.
 void require_distinct_locations(std::span<const Variable> variables);
 
-/// Fragment inputs that the vertex stage does not write, or writes as another type.
+/// Fragment inputs in use that the vertex stage does not write, or writes as another type.
 [[nodiscard]] Diagnostics check_stage_interface(const EntryPoint& vertex, const EntryPoint& fragment);
 
 }  // namespace tenon

@@ -6,6 +6,7 @@
 
 #include "base/report.hpp"
 #include "base/text.hpp"
+#include "layout/nodes.hpp"
 #include "shader/interface.hpp"
 
 namespace tenon {
@@ -19,11 +20,22 @@ bool is_same_binding(const Binding& a, const Binding& b) {
   return !a.binding || !b.binding || (a.group == b.group && a.binding == b.binding);
 }
 
+/// True if `part` is `whole` without some of its last members, as a Vulkan stage may declare a numbered block.
+bool is_start_of(const Binding& part, const Binding& whole) {
+  const std::size_t count = part.type.members().size();
+  if (!part.binding || !whole.binding || count == 0 || count >= whole.type.members().size()) return false;
+  const std::span start = whole.type.members().first(count);
+  return differences(part.type, placed_struct(whole.name, {start.begin(), start.end()}, whole.type.node()->extent))
+      .empty();
+}
+
 void merge(Binding& known, const Binding& again, Diagnostics& found) {
   Diagnostic fault = error(again.source, Id::block_mismatch, "the stages declare '{}' differently", again.name);
   if (known.kind != again.kind || known.count != again.count || known.texture != again.texture) {
     fault.notes.push_back(fmt::format("{} declares another kind or number of resources by that name", file_of(known)));
-  } else if (known.type && again.type) {
+  } else if (known.type && again.type && is_start_of(known, again)) {
+    known.type = again.type;
+  } else if (known.type && again.type && !is_start_of(again, known)) {
     fault.notes = differences({file_of(known), known.type}, {file_of(again), again.type});
   }
   if (!fault.notes.empty()) found.push_back(std::move(fault));
@@ -85,6 +97,7 @@ class Linker {
 
 Shader link_shaders(std::span<const Shader> stages) {
   if (stages.empty()) fail(Id::invalid_argument, "there are no shaders to link");
+  if (stages.size() == 1) return stages[0];
   Linker linker;
   std::vector<ShaderModule> modules;
   std::vector<std::filesystem::path> files;

@@ -17,7 +17,13 @@ std::vector<Stage> StageSet::list() const {
 
 std::uint64_t location_count(const Type& type) noexcept {
   if (type.is_array()) return std::max<std::uint64_t>(type.count(), 1) * location_count(type.element());
-  return type.is_numeric() ? type.shape().columns : type.members().size();
+  if (type.is_numeric()) {
+    const Shape& shape = type.shape();
+    return std::uint64_t{shape.columns} * (shape.rows * byte_size(shape.component) > 16 ? 2 : 1);
+  }
+  std::uint64_t count = 0;
+  for (const Member& member : type.members()) count += location_count(member.type);
+  return count;
 }
 
 const EntryPoint& ShaderLayout::entry_point(Stage stage, std::string_view name) const {

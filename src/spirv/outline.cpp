@@ -1,11 +1,12 @@
 #include "spirv/outline.hpp"
 
 #include <algorithm>
-
-#include <tenon/base/limits.hpp>
+#include <array>
 
 #include "base/report.hpp"
 #include "base/text.hpp"
+#include "layout/nodes.hpp"
+#include "spirv/folding.hpp"
 
 namespace tenon::spirv {
 namespace {
@@ -13,6 +14,8 @@ namespace {
 using namespace spv;
 
 constexpr std::size_t header_words = 5;
+constexpr Word largest_enumerator = 0x7FFF'FFFF;
+constexpr Word untyped_variable = 4418;    // OpUntypedVariableKHR, which older headers lack.
 constexpr Word largest_bound = 0x3F'FFFF;  // The specification's universal limit.
 
 struct Instruction {
@@ -39,6 +42,9 @@ struct Instruction {
 void extend(Words& words, std::span<const Word> more) { words.insert(words.end(), more.begin(), more.end()); }
 
 constexpr bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
+
+/// The access chains and the array length of SPV_KHR_untyped_pointers.
+constexpr bool is_untyped_access(Word op) { return op == 4419 || op == 4420 || (op >= 4423 && op <= 4425); }
 
 class Outliner {
  public:
@@ -78,7 +84,7 @@ class Outliner {
  private:
   struct Declared {
     Op op;
-    std::uint32_t weight;  ///< An array's dimensions, a struct's members, or the steps that evaluate a constant.
+    std::uint32_t size;  ///< An array's dimensions, a struct's members, or an integer's bits.
   };
 
   Word checked(Word id) const {
@@ -96,18 +102,17 @@ class Outliner {
     extend(outline_.declarations, operands);
   }
 
-  std::uint32_t weight_of(Word id) const {
+  bool is_declared_as(Word id, Op first, Op last) const {
     const auto found = declared_.find(id);
-    return found == declared_.end() ? 0 : found->second.weight;
+    return found != declared_.end() && is_between(found->second.op, first, last);
   }
 
   /// What is built on an unknown declaration is left out too, and is an error only if a resource needs it.
-  bool declare(const Instruction& at, std::size_t result, std::span<const Word> needs, std::uint32_t weight = 0) {
-    if (!std::ranges::all_of(needs, [&](Word id) { return declared_.contains(id); })) return false;
-    if (!declared_.try_emplace(checked(at[result]), Declared{at.op, weight}).second)
+  void declare(const Instruction& at, std::size_t result, std::span<const Word> needs, std::uint32_t size = 0) {
+    if (!std::ranges::all_of(needs, [&](Word id) { return declared_.contains(id); })) return;
+    if (!declared_.try_emplace(checked(at[result]), Declared{at.op, size}).second)
       fail(Id::spirv_invalid, "the ID {} is defined twice", at[result]);
     keep(at.op, at.operands);
-    return true;
   }
 
   /// A buffer reference is an address, whatever it points to. That also cuts every cycle of types.
@@ -115,36 +120,38 @@ class Outliner {
     if (!declared_.contains(id)) declare({OpTypeInt, std::array<Word, 3>{id, 64, 0}}, 0, {});
   }
 
+  void add_array(const Instruction& at) {
+    if (at.op == OpTypeArray && !integers_.contains(at[2])) return;
+    const bool is_nested = is_declared_as(at[1], OpTypeArray, OpTypeRuntimeArray);
+    const std::uint32_t dimensions = is_nested ? declared_.at(at[1]).size + 1 : 1;
+    require_type_depth(dimensions);
+    declare(at, 0, at.range(1, 2), dimensions);
+  }
+
   void add_type(const Instruction& at) {
     switch (at.op) {
       case OpTypeFloat:
         if (at.from(2).empty()) declare(at, 0, {});  // A third operand names an encoding other than IEEE 754.
         break;
-      case OpTypeInt: declare({at.op, at.range(0, 3)}, 0, {}); break;
+      case OpTypeInt:
+        if (at[1] >= 8 && at[1] <= 64) declare({at.op, at.range(0, 3)}, 0, {}, at[1]);
+        break;
+      case OpTypeBool: declare(at, 0, {}, 1); break;
       case OpTypeVector:
       case OpTypeMatrix:
-        if (at[2] >= 2 && at[2] <= 4 && weight_of(at[1]) == 0) declare(at, 0, at.range(1, 2));
+        if (at[2] >= 2 && at[2] <= 4 && is_declared_as(at[1], OpTypeBool, OpTypeVector)) declare(at, 0, {});
         break;
       case OpTypeImage: declare({at.op, at.range(0, 8)}, 0, at.range(1, 2)); break;
       case OpTypeSampledImage:
-        if (weight_of(at[1]) == 0) declare(at, 0, at.range(1, 2));
+        if (is_declared_as(at[1], OpTypeImage, OpTypeImage)) declare(at, 0, {});
         break;
       case OpTypeArray:
-      case OpTypeRuntimeArray: {
-        const auto element = declared_.find(at[1]);
-        const bool nested = element != declared_.end() && element->second.op != OpTypeStruct;
-        const std::uint32_t dimensions = nested ? element->second.weight + 1 : 1;
-        if (dimensions > limit::type_depth)
-          fail(Id::limit_exceeded, "types are nested more than {} deep", limit::type_depth);
-        declare(at, 0, at.range(1, at.op == OpTypeArray ? 3 : 2), dimensions);
-        break;
-      }
+      case OpTypeRuntimeArray: add_array(at); break;
       case OpTypeStruct: declare(at, 0, at.from(1), static_cast<std::uint32_t>(at.from(1).size())); break;
       case OpTypePointer: pointees_[at[0]] = at[2]; [[fallthrough]];
       case OpTypeForwardPointer:
         if (at[1] == StorageClassPhysicalStorageBuffer) declare_address(at[0]);
         break;
-      case OpTypeBool:
       case OpTypeSampler:
       case OpTypeAccelerationStructureKHR: declare(at, 0, {}); break;
       default: break;
@@ -152,40 +159,60 @@ class Outliner {
   }
 
   void add_constant(const Instruction& at) {
-    const auto type = declared_.find(at[0]);
-    if (type == declared_.end()) return;
-    const bool is_scalar = is_between(type->second.op, OpTypeBool, OpTypeFloat);
     if (at.op == OpConstantComposite || at.op == OpSpecConstantComposite) {
-      const auto is_plain = [&](Word id) { return weight_of(id) == 1; };
-      if (type->second.op == OpTypeVector && at.from(2).size() == 3 && std::ranges::all_of(at.from(2), is_plain) &&
-          declare(at, 1, {}, 2)) {
-        outline_.composite_constants.push_back(at[1]);
-      }
-    } else if (is_scalar && at.op == OpSpecConstantOp) {
-      const std::size_t arity = at[2] == OpSelect ? 3 : is_unary(at[2]) ? 1 : 2;
-      if (at.from(3).size() != arity) return;
-      std::uint32_t steps = 1;
-      for (const Word operand : at.from(3)) steps += std::max(weight_of(operand), 1U);
-      if (steps <= limit::expression_operators) declare(at, 1, at.from(3), steps);
-    } else if (is_scalar && at.op != OpConstantSampler) {
-      if (at.op == OpConstant || at.op == OpSpecConstant) static_cast<void>(at[2]);
-      declare(at, 1, {}, 1);
-      if (at.op >= OpSpecConstantTrue) outline_.specialization_constants.push_back(at[1]);
+      if (is_declared_as(at[0], OpTypeVector, OpTypeVector)) extend(outline_.vector_constants[at[1]], at.from(2));
+      return;
     }
+    if (!is_declared_as(at[0], OpTypeBool, OpTypeFloat)) return;
+    const std::optional<std::uint64_t> bits = bits_of(at);
+    if (!bits) return;
+    // SPIRV-Cross gets every constant as a plain number.
+    const std::uint32_t width = declared_.at(at[0]).size;
+    const std::uint64_t value = width == 0 || at.op != OpSpecConstantOp ? *bits : Integer{*bits, width}.bits;
+    declare({OpSpecConstant, std::array{at[0], at[1], static_cast<Word>(value), static_cast<Word>(value >> 32U)}}, 1,
+            {});
+    if (width > 0) integers_.try_emplace(at[1], *bits, width);
+    if (is_between(at.op, OpSpecConstantTrue, OpSpecConstant)) outline_.specialization_constants.push_back(at[1]);
   }
 
-  static bool is_unary(Word op) { return op == OpNot || op == OpLogicalNot || op == OpSNegate; }
+  std::optional<std::uint64_t> bits_of(const Instruction& at) const {
+    if (at.op == OpConstant || at.op == OpSpecConstant)
+      return std::uint64_t{at[2]} | (at.from(3).empty() ? 0 : std::uint64_t{at[3]} << 32U);
+    if (at.op != OpSpecConstantOp) return at.op == OpConstantTrue || at.op == OpSpecConstantTrue;
+    auto op = static_cast<Op>(at[2] & OpCodeMask);
+    std::span<const Word> ids = at.from(3);
+    if (op == OpCompositeExtract) {
+      const auto vector = outline_.vector_constants.find(at[3]);
+      if (vector == outline_.vector_constants.end() || at[4] >= vector->second.size()) return std::nullopt;
+      ids = std::span{vector->second}.subspan(at[4], 1);
+      op = OpBitcast;
+    }
+    std::vector<Integer> operands;
+    for (const Word id : ids) {
+      const auto known = integers_.find(id);
+      if (known == integers_.end()) return std::nullopt;
+      operands.push_back(known->second);
+    }
+    return fold(op, operands);
+  }
+
+  void add_variable(Word id, Word type, Word storage) {
+    outline_.globals.push_back({checked(id), type, static_cast<StorageClass>(storage & largest_enumerator)});
+  }
 
   void add_to_module(const Instruction& at) {
     if (is_between(at.op, OpTypeVoid, OpTypeForwardPointer) || at.op == OpTypeAccelerationStructureKHR) {
       add_type(at);
     } else if (is_between(at.op, OpConstantTrue, OpSpecConstantOp)) {
-      if (at.op != OpConstantNull + 1) add_constant(at);  // That opcode is unassigned.
+      add_constant(at);
     } else if (at.op == OpName || at.op == OpMemberName || is_between(at.op, OpDecorate, OpGroupMemberDecorate)) {
       annotations_.push_back(at);
     } else if (at.op == OpVariable) {
-      outline_.globals.push_back(
-          {checked(at[1]), pointees_[at[0]], static_cast<StorageClass>(at[2] & largest_enumerator)});
+      add_variable(at[1], pointees_[at[0]], at[2]);
+    } else if (static_cast<Word>(at.op) == untyped_variable) {
+      // One with no type at all is a descriptor heap, which is not a binding.
+      const bool is_typed = !at.from(3).empty();
+      add_variable(at[1], is_typed ? at[3] : 0, is_typed ? at[2] : Word{StorageClassPrivate});
     } else if (at.op == OpEntryPoint) {
       const std::span<const Word> interface = at.from(3 + (at.text(2).size() / sizeof(Word)));
       outline_.entries.push_back({static_cast<ExecutionModel>(at[0] & largest_enumerator), at[1], printable(at.text(2)),
@@ -199,8 +226,7 @@ class Outliner {
   }
 
   bool has_member(Word type, Word index) const {
-    const auto found = declared_.find(type);
-    return found != declared_.end() && found->second.op == OpTypeStruct && index < found->second.weight;
+    return is_declared_as(type, OpTypeStruct, OpTypeStruct) && index < declared_.at(type).size;
   }
 
   void annotate(const Instruction& at) {
@@ -264,18 +290,18 @@ class Outliner {
       case OpImageSparseSampleExplicitLod:
       case OpImageSparseGather: function_->sampled.push_back(at[2]); break;
       default:
-        if (at.op == OpArrayLength || at.op == OpImageTexelPointer || is_between(at.op, OpAtomicLoad, OpAtomicXor))
+        if (is_between(at.op, OpAtomicLoad, OpAtomicXor) || at.op == OpArrayLength || at.op == OpImageTexelPointer)
           function_->pointers.push_back(at[2]);
+        if (is_untyped_access(at.op)) derive(at, at.range(3, 4));
     }
   }
-
-  static constexpr Word largest_enumerator = 0x7FFF'FFFF;
 
   Word bound_;
   Outline outline_;
   Function* function_ = nullptr;
   Word function_id_ = 0;
   std::unordered_map<Word, Declared> declared_;
+  std::unordered_map<Word, Integer> integers_;
   std::unordered_map<Word, Word> pointees_;
   std::unordered_map<Word, Words> parameters_;
   std::vector<Instruction> calls_;

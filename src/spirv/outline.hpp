@@ -44,7 +44,7 @@ struct Outline {
   std::vector<Entry> entries;
   std::vector<Global> globals;
   Words specialization_constants;
-  Words composite_constants;
+  std::unordered_map<Word, Words> vector_constants;  ///< The IDs of their components.
   std::unordered_map<Word, LocalSize> local_sizes;
   std::unordered_map<Word, Function> functions;
   /// For each pointer, image or sampler that is not a variable, the IDs that it is made from.

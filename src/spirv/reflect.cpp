@@ -6,6 +6,7 @@
 #include <tenon/base/limits.hpp>
 
 #include "base/report.hpp"
+#include "layout/nodes.hpp"
 #include "spirv/resources.hpp"
 
 namespace tenon::spirv {
@@ -61,8 +62,9 @@ class Reflector {
       if (binding.kind == BindingKind::texture) binding.texture.sample_type = SampleType::depth;
     }
     for (const Word id : outline_.specialization_constants) add_override(id);
-    for (const Word id : outline_.composite_constants) {
-      if (module_.decoration(id, spv::DecorationBuiltIn) == spv::BuiltInWorkgroupSize) workgroup_size_constant_ = id;
+    for (const auto& [id, sides] : outline_.vector_constants) {
+      if (sides.size() == 3 && module_.decoration(id, spv::DecorationBuiltIn) == spv::BuiltInWorkgroupSize)
+        workgroup_size_constant_ = LocalSize{true, sides};
     }
     for (const Entry& entry : outline_.entries) add_entry_point(entry);
     return std::move(layout_);
@@ -130,7 +132,8 @@ class Reflector {
     }));
   }
 
-  void find_uses(const Entry& entry, EntryPoint& result) {
+  /// Returns the variables that the entry point uses.
+  std::unordered_set<Word> find_uses(const Entry& entry, EntryPoint& result) {
     std::unordered_set<Word> used;
     Words sampled;
     for (const Word id :
@@ -138,7 +141,7 @@ class Reflector {
       const Function& function = outline_.functions.at(id);
       spend(function.pointers.size());
       for (const Word pointer : function.pointers) {
-        if (bindings_.contains(pointer)) used.insert(pointer);
+        if (variables_.contains(pointer)) used.insert(pointer);
       }
       sampled.insert(sampled.end(), function.sampled.begin(), function.sampled.end());
     }
@@ -150,31 +153,31 @@ class Reflector {
         result.samples.push_back(index);
       }
     }
+    return used;
   }
 
   std::array<std::uint32_t, 3> workgroup_size(const Entry& entry) const {
+    const auto mode = outline_.local_sizes.find(entry.function);
+    if (!workgroup_size_constant_ && mode == outline_.local_sizes.end()) return {};
+    const LocalSize& stated = workgroup_size_constant_ ? *workgroup_size_constant_ : mode->second;
     std::array<std::uint32_t, 3> size{};
-    const auto stated = outline_.local_sizes.find(entry.function);
-    for (Word i = 0; i < size.size(); ++i) {
-      if (workgroup_size_constant_) {
-        size[i] = module_.get_constant(*workgroup_size_constant_).scalar(0, i);
-      } else if (stated != outline_.local_sizes.end()) {
-        size[i] = stated->second.is_ids ? module_.value(stated->second.values[i]) : stated->second.values[i];
-      }
-    }
+    std::ranges::transform(stated.values, size.begin(),
+                           [&](Word side) { return stated.is_ids ? module_.value(side) : side; });
     return size;
   }
 
   /// An interface block is listed member by member, as "Block.member".
-  void add_interface(const Global& variable, std::vector<Variable>& list) {
+  void add_interface(const Global& variable, bool is_used, std::vector<Variable>& list) {
     if (module_.has_decoration(variable.id, spv::DecorationBuiltIn) || module_.get_name(variable.id).starts_with("gl_"))
       return;
     std::optional<Word> location = module_.decoration(variable.id, spv::DecorationLocation);
     const auto add = [&](std::string name, Word type_id) {
-      spend(1);
       const Type type = types_.loose(type_id);
       if (!type) fail(Id::spirv_invalid, "the input or output '{}' holds no numbers", name);
-      list.push_back({.name = std::move(name), .location = location, .type = type, .source = file_});
+      require_walkable({name, type});
+      spend(type.node()->expanded_members + 1);
+      list.push_back(
+          {.name = std::move(name), .location = location, .type = type, .source = file_, .is_used = is_used});
     };
     const std::string name = module_.name(variable.id, fmt::format("location{}", location.value_or(0)));
     const SPIRType& type = module_.type(variable.type);
@@ -202,12 +205,13 @@ class Reflector {
       if (found == variables_.end()) fail(Id::spirv_invalid, "'{}' lists the undefined variable %{}", entry.name, id);
       interface.insert(found->second);
     }
+    const std::unordered_set<Word> used = find_uses(entry, result);
     for (const Global* variable : interface) {
-      if (variable->storage == spv::StorageClassInput) add_interface(*variable, result.inputs);
-      if (variable->storage == spv::StorageClassOutput) add_interface(*variable, result.outputs);
+      if (variable->storage != spv::StorageClassInput && variable->storage != spv::StorageClassOutput) continue;
+      add_interface(*variable, used.contains(variable->id),
+                    variable->storage == spv::StorageClassInput ? result.inputs : result.outputs);
     }
     for (auto* list : {&result.inputs, &result.outputs}) std::ranges::stable_sort(*list, {}, &Variable::location);
-    find_uses(entry, result);
     layout_.entry_points.push_back(std::move(result));
   }
 
@@ -217,8 +221,8 @@ class Reflector {
   SourceSpan file_;
   ShaderLayout layout_;
   std::unordered_map<Word, const Global*> variables_;
-  std::unordered_map<Word, Words> bindings_;  ///< From a variable to indices into the layout's bindings.
-  std::optional<Word> workgroup_size_constant_;
+  std::unordered_map<Word, Words> bindings_;          ///< From a variable to indices into the layout's bindings.
+  std::optional<LocalSize> workgroup_size_constant_;  ///< It overrules the execution modes.
   std::uint64_t steps_ = 0;
 };
 

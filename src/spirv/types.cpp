@@ -1,8 +1,8 @@
 #include "spirv/types.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include <tenon/base/limits.hpp>
 #include <tenon/layout/struct_builder.hpp>
 
 #include "base/report.hpp"
@@ -13,10 +13,6 @@ namespace tenon::spirv {
 namespace {
 
 using spirv_cross::SPIRType;
-
-void check_depth(std::uint32_t depth) {
-  if (depth > limit::type_depth) fail(Id::limit_exceeded, "types are nested more than {} deep", limit::type_depth);
-}
 
 /// `count` elements at a stated stride, if the rules allow that stride.
 std::optional<Extent> strided_extent(Rules rules, const Extent& element, std::uint64_t count, std::uint64_t stride) {
@@ -35,8 +31,11 @@ const SPIRType& Declarations::type(Word id) const {
 }
 
 Word Declarations::value(Word constant) const {
-  if (constant >= get_current_id_bound()) fail(Id::spirv_invalid, "the constant %{} is undefined", constant);
-  return evaluate_constant_u32(constant);
+  const auto* found = maybe_get<spirv_cross::SPIRConstant>(constant);
+  if (found == nullptr) fail(Id::spirv_invalid, "the constant %{} is undefined, or cannot be evaluated", constant);
+  if (!std::in_range<Word>(found->scalar_u64()))
+    fail(Id::limit_exceeded, "the length or size {} does not fit 32 bits", found->scalar_u64());
+  return found->scalar();
 }
 
 Word Declarations::length(const SPIRType& array) const {
@@ -93,7 +92,7 @@ Type TypeReader::block(Word id, BindingKind kind) {
 }
 
 Type TypeReader::placed(Word id, Rules rules, Leaf leaf, std::uint32_t depth) {
-  check_depth(depth);
+  require_type_depth(depth);
   const SPIRType& type = module_.type(id);
   if (!type.array.empty()) {
     const Type element = placed(type.parent_type, rules, leaf, depth + 1);
@@ -156,7 +155,7 @@ Type TypeReader::placed_members(Word id, Rules rules, std::uint32_t depth) {
 }
 
 Type TypeReader::loose(Word id, std::uint32_t depth) {
-  check_depth(depth);
+  require_type_depth(depth);
   const SPIRType& type = module_.type(id);
   if (!type.array.empty()) {
     const Type element = loose(type.parent_type, depth + 1);

@@ -177,7 +177,7 @@ void ExpressionParser::attribute_arguments(Attribute attribute, TokenIndex name)
   if (peek() != Tok::left_paren && (attribute == other || attribute == blend_src || attribute == mesh)) return;
   expect(Tok::left_paren, "'('");
   const bool takes_words = attribute == builtin || attribute == interpolate || attribute == other;
-  int most = attribute == interpolate || attribute == other ? 2 : 1;
+  int most = takes_words ? 2 : 1;
   if (attribute == workgroup_size) most = 3;
   for (int count = 1; count == 1 || (accept(Tok::comma) && peek() != Tok::right_paren); ++count) {
     if (count > most) tokens_.fail(at_, Id::wgsl_syntax, "@{} has too many arguments", tokens_.text(name));

@@ -46,16 +46,17 @@ void define_resources(Words& words) {
   const auto resource = [&](const std::string& text, BindingKind kind, TextureType texture = {}) {
     words[text] = {.meaning = Meaning::resource, .kind = kind, .texture = texture};
   };
-  for (const TextureDimension dimension : {d1, d2, d2_array, cube, cube_array, d3}) {
+  for (const TextureDimension dimension : {d1, d1_array, d2, d2_array, cube, cube_array, d3}) {
     std::string suffix{to_string(dimension)};
     std::ranges::replace(suffix, '-', '_');
     resource("texture_" + suffix, BindingKind::texture, {dimension});
-    if (dimension != d1 && dimension != d3)
+    if (dimension >= d2 && dimension != d3)
       resource("texture_depth_" + suffix, BindingKind::texture, {dimension, SampleType::depth});
     if (dimension != cube && dimension != cube_array)
       resource("texture_storage_" + suffix, BindingKind::storage_texture, {dimension});
   }
   resource("texture_multisampled_2d", BindingKind::texture, {.multisampled = true});
+  resource("texture_multisampled_2d_array", BindingKind::texture, {.dimension = d2_array, .multisampled = true});
   resource("texture_depth_multisampled_2d", BindingKind::texture, {d2, SampleType::depth, true});
   resource("texel_buffer", BindingKind::storage_texture, {buffer});
   resource("texture_external", BindingKind::external_texture);

@@ -61,9 +61,10 @@ struct Variable {
   Type type{};
   std::optional<StepMode> step_mode{};  ///< No language states one; for layouts made by hand.
   SourceSpan source{};
+  bool is_used = true;  ///< False for a GLSL or SPIR-V variable that is only declared.
 };
 
-/// A matrix takes a location for each column, and an array for each element.
+/// A matrix takes a location for each column, and an array for each element. A vector of over 16 bytes takes two.
 [[nodiscard]] std::uint64_t location_count(const Type& type) noexcept;
 
 struct EntryPoint {
