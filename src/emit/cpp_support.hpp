@@ -19,6 +19,12 @@ struct Padding {
   unsigned char bytes[Size];
 };
 
+/// glm's indices are signed, and the standard library's are not.
+template <class T, class = void>
+struct IndexOf { using type = std::size_t; };
+template <class T>
+struct IndexOf<T, std::void_t<typename T::length_type>> { using type = typename T::length_type; };
+
 /// An array element or a matrix column with padding after it. Assign and read it as a T.
 template <class T, std::size_t Size>
 struct Padded {
@@ -37,9 +43,9 @@ struct Padded {
   constexpr T* operator->() { return &value; }
   constexpr const T* operator->() const { return &value; }
   template <class Index>
-  constexpr decltype(auto) operator[](Index i) { return value[i]; }
+  constexpr decltype(auto) operator[](Index i) { return value[static_cast<typename IndexOf<T>::type>(i)]; }
   template <class Index>
-  constexpr decltype(auto) operator[](Index i) const { return value[i]; }
+  constexpr decltype(auto) operator[](Index i) const { return value[static_cast<typename IndexOf<T>::type>(i)]; }
 
  private:
   template <class U, class Vector = T>

@@ -13,6 +13,7 @@ from support.command import CommandTest, main, valid_layout_cases
 COMPILERS = sys.argv[2:]
 WARNINGS = "-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wold-style-cast -Werror".split()
 AWKWARD = Path(__file__).with_name("awkward.comp")
+RENAMED = {"near": "near_", "far": "far_", "small": "small_"}  # Macros of <windows.h>.
 DUMP = """#include <cstdio>
 template <class T> void dump(const T& value) {
   for (std::size_t i = 0; i < sizeof(T); ++i) std::printf("%02x", reinterpret_cast<const unsigned char*>(&value)[i]);
@@ -29,7 +30,8 @@ class Filler:
 
     def fill(self, type_, place):
         if "members" in type_:
-            return {m["name"]: self.fill(m["type"], f"{place}.{m['name']}") for m in type_["members"]}
+            return {m["name"]: self.fill(m["type"], f"{place}.{RENAMED.get(m['name'], m['name'])}")
+                    for m in type_["members"]}
         if "element" in type_:
             element = type_["element"]
             places = [f"{place}[{i}]" for i in range(type_["count"])] if type_["count"] else ["tail[0]", "tail[1]"]
@@ -80,9 +82,9 @@ class Gen(CommandTest):
 
     def test_names_constants_and_assignment(self):
         shared = "struct Light { color: vec3f }\n"
-        first = shared + """struct std { near: f32, int: f32, int_: f32, padding: f32, _Big: f32, Light: Light, e\u0301: f32,
+        first = shared + """struct glm { near: f32, int: f32, int_: f32, padding: f32, _Big: f32, Light: Light, e\u0301: f32,
               normal: mat3x3f, points: array<vec3f, 2> }
-            @group(1) @binding(2) var<uniform> double: std;  // "quoted" ??/ \\ é
+            @group(1) @binding(2) var<uniform> double: glm;  // "quoted" ??/ \\ é
             @id(7) override gain: f32;
             @compute @workgroup_size(8, 4) fn main() {}
             @vertex fn vs(@location(3) b: f32, @location(1) a: vec3f) -> @builtin(position) vec4f { return vec4f(); }

@@ -101,10 +101,10 @@ class Layout(CommandTest):
             self.assertIn(f"({wgsl_size(types)} to {least})" if least < wgsl_size(types) else "No order", section)
 
     def test_optimize_keeps_a_runtime_array_last_and_a_uniform_legal(self):
-        text = self.layout("struct P { a: f32, b: vec3f, c: f32, d: vec3f }" + block("n: u32, list: array<P>"), "--optimize")
+        text = self.layout(block("n: u32, list: array<P>") + "struct P { a: f32, b: vec3f, c: f32, d: vec3f }", "--optimize")
         self.assertIn("16 in each element", text)
         self.assertIn("  list: array<P>,\n}", text)
-        source = "struct T { x: f32 }" + block("@size(16) t: T, a: f32, b: vec4f, c: f32, @align(16) u: T", "uniform")
+        source = block("x: f32, b: vec4f, y: f32, c: vec4f, t: T, d: vec4f, z: f32", "uniform") + "struct T { x: f32 }"
         better = self.layout(source, "--optimize")
         again = better[better.index("struct T"):] + "@group(0) @binding(0) var<uniform> s: S;"
         self.assertNotIn("refuses", self.layout(again, "--rules", "wgsl_uniform"))
@@ -133,7 +133,7 @@ class Layout(CommandTest):
         self.assertIn("[name-unknown]", self.layout(block("a: f32"), "--block", "nope", status=1))
         self.assertIn("[file-unwritable]", self.layout(block("a: f32"), "--html", "a.wgsl", status=1))
         doubling = "struct T0 { a: f32 }" + "".join(f"struct T{i + 1} {{ a: T{i}, b: T{i} }}" for i in range(25))
-        self.assertIn("[limit-exceeded]", self.layout(doubling + block("t: T25"), status=1))
+        self.assertIn("[limit-exceeded]", self.layout(block("t: T25") + doubling, status=1))
 
 
 if __name__ == "__main__":
