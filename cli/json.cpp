@@ -53,7 +53,10 @@ Diagnostic syntax_error(const std::shared_ptr<const SourceFile>& file, std::size
     return error(here(offset), Id::text_encoding, "a string is not UTF-8; save the file as UTF-8");
   if (static_cast<unsigned char>(text[offset]) >= 0x80 && words.find("invalid string") == std::string_view::npos)
     return error(here(offset), Id::json_syntax, "unexpected {}", describe_stray_character(text.substr(offset)));
-  if (text[offset] == '\'') return error(here(offset), Id::json_syntax, "JSON strings take double quotes");
+  if (text[offset] == '\'' || words.find("key - invalid literal") != std::string_view::npos)
+    return error(here(offset), Id::json_syntax, "JSON keys and strings take double quotes");
+  if (const std::string_view rest = text.substr(offset); rest.starts_with("NaN") || rest.starts_with("Infinity"))
+    return error(here(offset), Id::json_syntax, R"(JSON has no such number; write "NaN", "Infinity" or "-Infinity")");
   if (words.find("value - unexpected ']'") != std::string_view::npos ||
       words.find("key - unexpected '}'") != std::string_view::npos) {
     return error(here(offset), Id::json_syntax, "JSON allows no trailing comma; remove the one before this '{}'",
@@ -123,6 +126,9 @@ class Builder {
 JsonNode JsonNode::parse(std::string text, std::string name) {
   const auto file = make_source(std::move(name), std::move(text), limit::json_bytes);
   const auto document = std::make_shared<Document>(Document{nullptr, file->name()});
+  // The parser would take a zero byte for the end of the file.
+  if (const std::size_t zero = file->text().find('\0'); zero != std::string::npos)
+    fail({file, static_cast<std::uint32_t>(zero), 1}, Id::json_syntax, "unexpected zero byte");
   Builder builder{document->root, file};
   Json::sax_parse(file->text(), &builder, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
   return {document, document->root};
