@@ -151,7 +151,7 @@ class Mapper {
 };
 
 Picture picture_of_plane(std::uint64_t base, std::uint64_t stride, std::vector<const RecordAttribute*> attributes) {
-  std::ranges::stable_sort(attributes, {}, &RecordAttribute::offset);
+  std::ranges::sort(attributes, {}, [](const RecordAttribute* each) { return std::pair{each->offset, each}; });
   Picture picture{.members = {{"attribute", "format", "offset", "size"}, 2}};
   Mapper mapper{picture};
   std::uint64_t end = 0;
