@@ -10,7 +10,7 @@ all: configure
 
 configure:
 	@scripts/setup
-	@test -f build/build.ninja || cmake --preset default
+	@test -f build/build.ninja || cmake --preset default --fresh
 
 demo: configure
 	$(BUILD) default --target tenon demo
