@@ -7,6 +7,7 @@
 
 #include "base/report.hpp"
 #include "base/text.hpp"
+#include "glsl/sources.hpp"
 
 namespace tenon::glsl {
 namespace {
@@ -60,81 +61,85 @@ class Nesting {
 
 }  // namespace
 
-void TextBounds::define(std::span<const std::string_view> directive) {
+void TextBounds::define(Tokens directive) {
   const std::string_view name = directive[2];
-  std::span<const std::string_view> body = directive.subspan(3);
-  Macro macro{.body = {}, .has_parameters = !body.empty() && body[0] == "(" && body[0].data() == &name.back() + 1};
-  std::unordered_map<std::string_view, std::uint64_t> uses;
-  for (; macro.has_parameters && !body.empty() && body[0] != ")"; body = body.subspan(1)) {
-    if (is_word_character(body[0][0])) uses[body[0]] = 0;
-  }
-  for (const std::string_view token : body) {
-    const auto parameter = uses.find(token);
-    if (parameter != uses.end()) macro.copies = std::max(macro.copies, ++parameter->second);
-    macro.body.push_back(parameter == uses.end() ? token : "0");
-  }
+  const Tokens rest = directive.subspan(3);
+  const bool has_parameters = !rest.empty() && rest[0] == "(" && rest[0].data() == &name.back() + 1;
+  const auto body = has_parameters ? std::ranges::find(rest, ")") : rest.begin();
+  Macro macro{{}, {body, rest.end()}};
+  std::copy_if(rest.begin(), body, std::back_inserter(macro.parameters),
+               [](std::string_view token) { return is_word_character(token[0]); });
   macros_[name] = std::move(macro);
-  sizes_ = {};
+  costs_ = decltype(costs_){};
 }
 
-std::uint64_t TextBounds::expanded_size(std::string_view token, std::uint32_t depth, const SourceSpan& use) {
-  const auto macro = macros_.find(token);
-  if (macro == macros_.end()) return 1;
-  if (depth > limit::syntax_depth)
-    fail(use, Id::limit_exceeded, "macros are nested more than {} deep", limit::syntax_depth);
+TextBounds::Cost TextBounds::cost_of(std::string_view name) {
+  const auto macro = macros_.find(name);
+  if (macro == macros_.end()) return {};
   // The first value also stands for a macro inside its own expansion, where it is not expanded again.
-  const auto [known, is_new] = sizes_.try_emplace(token, 1);
+  const auto [known, is_new] = costs_.try_emplace(name);
   if (!is_new) return known->second;
-  std::uint64_t size = 1;
-  for (const std::string_view inner : macro->second.body)
-    size = std::min(size + expanded_size(inner, depth + 1, use), limit::macro_tokens + 1);
-  return sizes_[token] = size;
+  if (++depth_ > limit::syntax_depth)
+    fail(place_, Id::limit_exceeded, "macros are nested more than {} deep", limit::syntax_depth);
+  Cost cost = measure(macro->second.body, macro->second.parameters);
+  cost.growth += macro->second.body.size();
+  --depth_;
+  return costs_[name] = cost;
+}
+
+TextBounds::Cost TextBounds::measure(Tokens tokens, Tokens parameters) {
+  const auto capped = [](std::uint64_t count) { return std::min(count, limit::macro_tokens + 1); };
+  std::unordered_map<std::string_view, std::uint64_t> uses;
+  for (const std::string_view parameter : parameters) uses[parameter] = 0;
+  std::vector<std::uint64_t> repeats{1};  // For each open parenthesis, how often macros repeat what is inside it.
+  Cost total;
+  Cost last;
+  for (const std::string_view token : tokens) {
+    if (token == "(") repeats.push_back(capped(repeats.back() * last.copies));
+    if (token == ")" && repeats.size() > 1) repeats.pop_back();
+    if (repeats.size() > limit::syntax_depth)
+      fail(place_, Id::limit_exceeded, "brackets are nested more than {} deep", limit::syntax_depth);
+    const auto parameter = uses.find(token);
+    last = parameter == uses.end() ? cost_of(token) : Cost{};
+    if (parameter != uses.end()) total.copies = std::max(total.copies, capped(parameter->second += repeats.back()));
+    total.growth = capped(total.growth + (repeats.back() * (last.growth + 1)) - 1);
+  }
+  return total;
+}
+
+void TextBounds::charge(Tokens tokens) {
+  if (tokens.empty()) return;
+  place_ = span_of(place_.file, tokens[0]);
+  growth_ += measure(tokens, {}).growth;
+  if (growth_ > limit::macro_tokens)
+    fail(place_, Id::limit_exceeded, "macros expand to more than {} tokens", limit::macro_tokens);
 }
 
 void TextBounds::check_source(const std::shared_ptr<const SourceFile>& file) {
-  std::uint64_t expanded = 0;
-  std::vector<std::uint64_t> copies{1};  // For each open parenthesis, how often macros repeat what is inside it.
-  std::uint64_t next_copies = 1;
-  SourceSpan place{file};
-  const auto locate = [&](std::string_view token) {
-    place.offset = static_cast<std::uint32_t>(token.data() - file->text().data());
-    place.length = static_cast<std::uint32_t>(token.size());
-  };
-  const auto expand = [&](std::string_view token) {
-    locate(token);
-    if (token == "(") copies.push_back(std::min(copies.back() * next_copies, limit::macro_tokens + 1));
-    if (token == ")" && copies.size() > 1) copies.pop_back();
-    if (copies.size() > limit::syntax_depth)
-      fail(place, Id::limit_exceeded, "brackets are nested more than {} deep", limit::syntax_depth);
-    const auto macro = macros_.find(token);
-    next_copies = macro == macros_.end() ? 1 : macro->second.copies;
-    expanded += (copies.back() * expanded_size(token, 0, place)) - 1;
-    if (expanded > limit::macro_tokens)
-      fail(place, Id::limit_exceeded, "macros expand to more than {} tokens", limit::macro_tokens);
-  };
-
+  place_ = {file};
+  std::vector<std::string_view> run;
   std::vector<std::string_view> defined;
   GlslLexer lexer{file->text()};
   for (std::string_view token = lexer.next(); !token.empty(); token = lexer.next()) {
     if (token != "#") {
-      expand(token);
+      run.push_back(token);
       continue;
     }
+    charge(std::exchange(run, {}));
     const std::vector<std::string_view> directive = lexer.directive(token);
     if (directive.size() < 3) continue;
     if (directive[1] == "define") {
       define(directive);
       defined.push_back(directive[2]);
-    }
-    if (!is_one_of(directive[1], "if elif line")) continue;
-    Nesting nesting;
-    for (const std::string_view operand : directive) {
-      expand(operand);
-      nesting.add(operand, place);
+    } else if (is_one_of(directive[1], "if elif line")) {
+      charge(directive);
+      Nesting nesting;
+      for (const std::string_view operand : directive) nesting.add(operand, place_);
     }
   }
+  charge(run);
   // The file that includes this one was checked before these were known, so each counts as used once.
-  std::ranges::for_each(defined, expand);
+  charge(defined);
 }
 
 void check_expanded(std::string_view text, std::span<const Statement> statements, const SourceSpan& file) {

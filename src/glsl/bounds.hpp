@@ -19,18 +19,28 @@ class TextBounds {
   void check_source(const std::shared_ptr<const SourceFile>& file);
 
  private:
+  using Tokens = std::span<const std::string_view>;
+
   struct Macro {
+    std::vector<std::string_view> parameters;
     std::vector<std::string_view> body;
-    bool has_parameters = false;
-    /// The most times that the body repeats one parameter.
-    std::uint64_t copies = 1;
   };
 
-  void define(std::span<const std::string_view> directive);
-  std::uint64_t expanded_size(std::string_view token, std::uint32_t depth, const SourceSpan& use);
+  struct Cost {
+    std::uint64_t growth = 0;  ///< Tokens that expanding adds.
+    std::uint64_t copies = 1;  ///< The most times that one argument is repeated.
+  };
+
+  void define(Tokens directive);
+  Cost cost_of(std::string_view name);
+  Cost measure(Tokens tokens, Tokens parameters);
+  void charge(Tokens tokens);
 
   std::unordered_map<std::string_view, Macro> macros_;
-  std::unordered_map<std::string_view, std::uint64_t> sizes_;
+  std::unordered_map<std::string_view, Cost> costs_;
+  std::uint64_t growth_ = 0;
+  std::uint32_t depth_ = 0;
+  SourceSpan place_;  ///< What is being checked.
 };
 
 /// For the preprocessed text. Errors point at `file`.

@@ -175,7 +175,11 @@ std::variant<std::string, Refusal> Compiler::preprocess() {
 }
 
 std::variant<std::vector<std::uint32_t>, Refusal> Compiler::to_spirv(std::string_view prologue) {
-  Run run{sources_, stage_, dialect_, std::string{prologue} + preamble_};
+  // SPIR-V has no such function, and glslang crashes on meeting it.
+  constexpr std::string_view ftransform = "#define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex)\n";
+  const bool has_ftransform = dialect_.api == Api::opengl && stage_ == Stage::vertex && !dialect_.version.is_es &&
+                              (dialect_.version.number <= 140 || dialect_.version.is_compatibility);
+  Run run{sources_, stage_, dialect_, fmt::format("{}{}{}", prologue, has_ftransform ? ftransform : "", preamble_)};
   if (!run.shader.parse(run.limits, dialect_.version.number, run.profile, false, false, run.messages, run.includer))
     return refusal_from(run.shader.getInfoLog(), sources_);
   glslang::TProgram program;

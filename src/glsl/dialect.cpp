@@ -22,7 +22,8 @@ std::vector<Dialect> dialects_of(std::string_view source) {
   Version version;
   std::from_chars(directive[2].data(), directive[2].data() + directive[2].size(), version.number);
   version.is_es = version.number == 100 || directive.back() == "es";
-  if (version.number < (version.is_es ? 310 : 140)) return {{opengl, version}};
+  version.is_compatibility = directive.back() == "compatibility";
+  if (version.is_compatibility || version.number < (version.is_es ? 310 : 140)) return {{opengl, version}};
   if (version.is_es || version.number < 450) return {{opengl, version}, {vulkan, version}, {vulkan_relaxed, version}};
   return {{vulkan, version}, {opengl, version}, {opengl_spirv, version}, {vulkan_relaxed, version}};
 }
@@ -59,6 +60,7 @@ std::string driver_text(Version version, std::string_view preprocessed) {
     } else if (directive == "extension") {
       if (!operand.starts_with("GL_GOOGLE_") && operand != "GL_ARB_shading_language_include") directives += line;
     } else if (directive == "pragma") {
+      if (operand == "once") continue;
       // glslang writes a pragma's words with nothing between them.
       if (operand == "STDGLinvariant") line.insert(line.find("invariant"), " ");
       (body.empty() ? directives : body) += line;

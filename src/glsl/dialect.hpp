@@ -9,6 +9,7 @@ namespace tenon::glsl {
 struct Version {
   int number = 100;
   bool is_es = true;
+  bool is_compatibility = false;
 };
 
 /// Whose rules a shader is read by. Its text does not say, so they are tried in turn.

@@ -48,9 +48,9 @@ std::vector<Field> read_fields(Tokens tokens) {
   return fields;
 }
 
-Statement read_statement(const GlslDeclaration& declaration) {
+Statement read_statement(Tokens tokens, bool is_function) {
   Statement statement;
-  Tokens declarators = declaration.tokens;
+  Tokens declarators = tokens;
   std::string_view previous;
   bool is_struct = false;
   for (Tokens rest = declarators; !rest.empty() && rest[0] != "=";) {
@@ -59,7 +59,7 @@ Statement read_statement(const GlslDeclaration& declaration) {
       for (std::size_t i = 1; i < group.size(); ++i) {
         if (group[i - 1] == "(" || group[i - 1] == ",") statement.layout.push_back(group[i]);
       }
-    } else if (group[0] == "(" && declaration.is_function) {
+    } else if (group[0] == "(" && is_function) {
       statement.declarators = {previous};
       return statement;
     } else if (group[0] == "{") {
@@ -80,6 +80,18 @@ Statement read_statement(const GlslDeclaration& declaration) {
   return statement;
 }
 
+void add_local_structs(Tokens tokens, std::vector<Statement>& statements) {
+  while (tokens.size() > 2) {
+    if (tokens[0] != "struct" || tokens[2] != "{") {
+      tokens = tokens.subspan(1);
+      continue;
+    }
+    const std::string_view name = tokens[1];
+    tokens = tokens.subspan(2);
+    statements.push_back({.aggregate = name, .members = read_fields(take_group(tokens).subspan(1))});
+  }
+}
+
 }  // namespace
 
 bool Statement::states(std::string_view layout_word) const {
@@ -90,7 +102,9 @@ bool Statement::states(std::string_view layout_word) const {
 std::vector<Statement> read_statements(std::string_view text) {
   std::vector<Statement> statements;
   for (const GlslDeclaration& declaration : split_glsl(text)) {
-    if (!declaration.is_directive()) statements.push_back(read_statement(declaration));
+    if (declaration.is_directive()) continue;
+    statements.push_back(read_statement(declaration.tokens, declaration.is_function));
+    if (declaration.is_function) add_local_structs(declaration.tokens, statements);
   }
   return statements;
 }

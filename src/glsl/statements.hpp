@@ -15,7 +15,7 @@ struct Field {
   std::string_view name;
 };
 
-/// A global declaration, or a function's head.
+/// A global declaration, a function's head, or a struct inside a function.
 struct Statement {
   std::string_view storage{};              ///< Such as "uniform" or "in". May be empty.
   std::vector<std::string_view> layout{};  ///< The words inside `layout(...)`, without their values.

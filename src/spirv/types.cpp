@@ -109,7 +109,7 @@ Type TypeReader::placed(Word id, Rules rules, Leaf leaf, std::uint32_t depth) {
   }
   const std::optional<Scalar> stored = component_of(type);
   if (!stored) fail(Id::spirv_invalid, "a block holds an image, a sampler or another type that has no size");
-  const Scalar component = leaf.is_bool ? Scalar::boolean : *stored;
+  const Scalar component = leaf.is_bool && stored == Scalar::u32 ? Scalar::boolean : *stored;
   Shape shape{component, type.columns, type.vecsize, leaf.matrix_stride, byte_size(component)};
   if (type.columns == 1)
     return placed_numeric(shape, MatrixOrder::column_major, vector_extent(rules, component, shape.rows));
@@ -150,8 +150,11 @@ Type TypeReader::placed_members(Word id, Rules rules, std::uint32_t depth) {
       ordered, [](const Member* a, const Member* b) { return a->offset + a->type.size() > b->offset; });
   if (overlap == ordered.end()) return result;
   if (rules != scalar) return {};
-  fail(Id::type_invalid, "in '{}', the member '{}' at offset {} lies inside '{}'", name, overlap[1]->name,
-       overlap[1]->offset, overlap[0]->name);
+  fail(with_note(error(Id::type_invalid, "in '{}', the member '{}' at offset {} lies inside '{}'", name,
+                       overlap[1]->name, overlap[1]->offset, overlap[0]->name),
+                 overlap[0]->type.is_array()
+                     ? "an array whose length is worked out from a specialisation constant must come last"
+                     : ""));
 }
 
 Type TypeReader::loose(Word id, std::uint32_t depth) {
