@@ -15,6 +15,8 @@ struct Sample {
   std::string text;
 };
 
+void PrintTo(const Sample& sample, std::ostream* out) { *out << sample.extension; }
+
 class SavedFile : public testing::TestWithParam<Sample> {
  protected:
   TemporaryFolder folder;
