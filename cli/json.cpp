@@ -52,7 +52,8 @@ Diagnostic syntax_error(const std::shared_ptr<const SourceFile>& file, std::size
   if (words.find("UTF-8") != std::string_view::npos)
     return error(here(offset), Id::text_encoding, "a string is not UTF-8; save the file as UTF-8");
   if (static_cast<unsigned char>(text[offset]) >= 0x80 && words.find("invalid string") == std::string_view::npos)
-    return error(here(offset), Id::json_syntax, "unexpected {}", describe_stray_character(text.substr(offset)));
+    return error(here(offset), Id::json_syntax, "JSON does not allow {}",
+                 describe_stray_character(text.substr(offset)));
   if (text[offset] == '\'' || words.find("key - invalid literal") != std::string_view::npos)
     return error(here(offset), Id::json_syntax, "JSON keys and strings take double quotes");
   if (const std::string_view rest = text.substr(offset); rest.starts_with("NaN") || rest.starts_with("Infinity"))
@@ -62,12 +63,16 @@ Diagnostic syntax_error(const std::shared_ptr<const SourceFile>& file, std::size
     return error(here(offset), Id::json_syntax, "JSON allows no trailing comma; remove the one before this '{}'",
                  text[offset]);
   }
+  if (text[offset] == '`') return error(here(offset), Id::json_syntax, "remove the Markdown fence around the JSON");
+  if (words.find("invalid literal") != std::string_view::npos)
+    return error(here(offset), Id::json_syntax,
+                 "the only words that JSON takes without quotes are true, false and null");
   const std::size_t dash = words.find(" - ");
   words.remove_prefix(dash != std::string_view::npos ? dash + 3 : words.find("] ") + 2);
   return error(here(offset), Id::json_syntax, "{}", words.substr(0, words.find("; last read")).substr(0, 200));
 }
 
-/// Builds the document as the library would, but bounds the depth, refuses a repeated key and keeps the sign of -0.
+/// Builds the document as the library would, but bounds its size, refuses a repeated key and keeps the sign of -0.
 class Builder {
  public:
   Builder(Json& root, std::shared_ptr<const SourceFile> file) : root_(root), next_(&root), file_(std::move(file)) {}
@@ -77,7 +82,10 @@ class Builder {
   bool number_integer(std::int64_t value) { return value == 0 ? add(-0.0) : add(value); }
   bool number_unsigned(std::uint64_t value) { return add(value); }
   bool number_float(double value, const std::string& /*text*/) { return add(value); }
-  bool string(std::string& value) { return add(std::move(value)); }
+  bool string(std::string& value) {
+    count_node();
+    return add(std::move(value));
+  }
   static bool binary(Json::binary_t& /*value*/) { return false; }
   bool start_object(std::size_t /*size*/) { return open(Json::object()); }
   bool start_array(std::size_t /*size*/) { return open(Json::array()); }
@@ -85,6 +93,7 @@ class Builder {
   bool end_array() { return close(); }
 
   bool key(std::string& name) {
+    count_node();
     const auto [entry, fresh] = open_.back()->emplace(name, nullptr);
     next_ = &*entry;
     if (!fresh) fail({file_}, Id::json_syntax, "{}: the key is given twice", path_to(root_, next_));
@@ -96,6 +105,12 @@ class Builder {
   }
 
  private:
+  /// Each of these takes an allocation, many times the size of its text.
+  void count_node() {
+    if (++nodes_ > limit::json_nodes)
+      fail({file_}, Id::limit_exceeded, "there are more than {} lists, objects, keys and strings", limit::json_nodes);
+  }
+
   bool add(Json value) {
     if (!open_.empty() && open_.back()->is_array()) next_ = &open_.back()->emplace_back();
     *next_ = std::move(value);
@@ -105,6 +120,7 @@ class Builder {
   bool open(Json container) {
     if (open_.size() == limit::syntax_depth)
       fail({file_}, Id::limit_exceeded, "lists and objects nest more than {} deep", limit::syntax_depth);
+    count_node();
     add(std::move(container));
     open_.push_back(next_);
     return true;
@@ -117,6 +133,7 @@ class Builder {
 
   Json& root_;
   Json* next_;
+  std::uint64_t nodes_ = 0;
   std::vector<Json*> open_;
   std::shared_ptr<const SourceFile> file_;
 };

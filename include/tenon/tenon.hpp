@@ -5,6 +5,9 @@
 #include <tenon/emit/declarations.hpp>
 #include <tenon/fit/bind_groups.hpp>
 #include <tenon/fit/check.hpp>
+#include <tenon/fit/luma.hpp>
+#include <tenon/fit/repack.hpp>
+#include <tenon/fit/shared_blocks.hpp>
 #include <tenon/fit/vertex_input.hpp>
 #include <tenon/layout/struct_builder.hpp>
 #include <tenon/load/load.hpp>

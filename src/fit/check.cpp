@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include <tenon/base/limits.hpp>
 #include <tenon/emit/declarations.hpp>
 #include <tenon/layout/uniform.hpp>
 
@@ -160,8 +161,12 @@ class ShaderCheck {
 
   void check_uniform(const Binding& binding) {
     constexpr std::size_t most_notes = 10;
-    constexpr std::size_t most_blocks = 64;  // Each one's note may repeat every struct of the shader.
-    if (uniforms_.size() == most_blocks || !uniforms_.insert(binding.type.node()).second) return;
+    if (uniform_members_ > limit::expanded_members || !uniforms_.insert(binding.type.node()).second) return;
+    uniform_members_ += std::min(binding.type.node()->expanded_members, limit::expanded_members + 1);
+    if (uniform_members_ > limit::expanded_members) {
+      return found_.push_back(error(binding.source, Id::limit_exceeded, "the uniforms have more than {} members in all",
+                                    limit::expanded_members));
+    }
     Diagnostic fault =
         error(binding.source, Id::uniform_layout,
               "the uniform '{}' needs uniform_buffer_standard_layout, which not every device has", binding.name);
@@ -177,7 +182,7 @@ class ShaderCheck {
       const Type portable = portable_uniform(type);
       std::string text = emit_wgsl(portable);
       while (text.ends_with('\n')) text.pop_back();
-      return fmt::format("{} is portable{}{}", portable.name(), text.empty() ? "" : ", declared so:\n", text);
+      return fmt::format("this form of it works everywhere: {}{}{}", portable.name(), text.empty() ? "" : "\n", text);
     } catch (const Error&) {
       return "move it to a read-only storage buffer";  // The padded type would be too large.
     }
@@ -242,6 +247,7 @@ class ShaderCheck {
   std::string_view target_;
   std::set<const detail::TypeNode*> visited_;
   std::set<const detail::TypeNode*> uniforms_;
+  std::uint64_t uniform_members_ = 0;
   std::set<Scalar> components_;
   Diagnostics found_;
 };

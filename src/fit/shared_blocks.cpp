@@ -1,7 +1,9 @@
 #include <tenon/fit/shared_blocks.hpp>
 
+#include <algorithm>
 #include <map>
 
+#include <tenon/base/limits.hpp>
 #include <tenon/layout/compare.hpp>
 
 #include "base/report.hpp"
@@ -17,6 +19,8 @@ struct Declared {
 class Comparer {
  public:
   void add(const Shader& shader) {
+    members_ = 0;
+    notes_.clear();
     const std::vector<Binding>& bindings = shader.layout().bindings;
     for (const Binding& binding : bindings) {
       const Binding* done = nullptr;
@@ -39,7 +43,7 @@ class Comparer {
  private:
   void compare(const std::string& name, const Declared& a, const Declared& b) {
     BlockPair pair{name, a.shader->name(), b.shader->name()};
-    const auto [known, fresh] = notes_.try_emplace({a.binding, b.shader, b.binding->type.node()});
+    const auto [known, fresh] = notes_.try_emplace({a.shader, a.binding->type.node(), b.binding->type.node()});
     if (fresh) known->second = notes_on({pair.first_shader, a.binding->type}, {pair.second_shader, b.binding->type});
     pair.agree = known->second.empty();
     if (!pair.agree) {
@@ -54,9 +58,13 @@ class Comparer {
     result_.compared.push_back(std::move(pair));
   }
 
-  static std::vector<std::string> notes_on(const BlockLayout& a, const BlockLayout& b) {
+  std::vector<std::string> notes_on(const BlockLayout& a, const BlockLayout& b) {
     constexpr std::size_t most = 20;
     std::vector<std::string> notes = differences(a, b);
+    members_ += std::max(a.type.node()->expanded_members, b.type.node()->expanded_members);
+    if (members_ > limit::expanded_members)
+      fail(Id::limit_exceeded, "the shared blocks of {} have more than {} members in all", b.name,
+           limit::expanded_members);
     if (const std::size_t count = notes.size(); count > most) {
       notes.resize(most);
       notes.push_back(fmt::format("and {} more", count - most));
@@ -66,7 +74,9 @@ class Comparer {
 
   std::map<std::string, Declared> first_;
   /// Many bindings may have one large type.
-  std::map<std::tuple<const Binding*, const Shader*, const detail::TypeNode*>, std::vector<std::string>> notes_;
+  std::map<std::tuple<const Shader*, const detail::TypeNode*, const detail::TypeNode*>, std::vector<std::string>>
+      notes_;
+  std::uint64_t members_ = 0;  ///< Compared so far, for the current shader.
   SharedBlocks result_;
 };
 

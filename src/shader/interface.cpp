@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <tenon/base/limits.hpp>
+
 #include "base/report.hpp"
 #include "base/text.hpp"
 
@@ -48,6 +50,9 @@ void require_distinct_locations(std::span<const Variable> variables) {
 }
 
 Diagnostics check_stage_interface(const EntryPoint& vertex, const EntryPoint& fragment) {
+  if (std::max(vertex.outputs.size(), fragment.inputs.size()) > limit::stage_variables)
+    return {error(fragment.source, Id::limit_exceeded, "more than {} variables pass between the stages",
+                  limit::stage_variables)};
   Diagnostics found;
   for (const Variable& input : fragment.inputs) {
     if (!input.is_used) continue;

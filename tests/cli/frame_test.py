@@ -117,6 +117,9 @@ class SavedFiles(CommandTest):
             (VALUES.replace("-1.5", "1e999"), ["1e999"]),
             (VALUES + "\0 more", ["[json-syntax]"]),
             (VALUES[:-4], ["end of input"]),
+            (f"```json\n{VALUES}```", ["Markdown"]),
+            (VALUES.replace("-1.5", "True"), ["true, false and null"]),
+            ("[" + "{}," * 3_000_000 + "0]", ["[limit-exceeded]", "3000000"]),
             (" \n", ["empty"]),
             ("[" * 100_000, ["[limit-exceeded]", "256"]),
         ):

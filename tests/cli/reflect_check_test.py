@@ -79,6 +79,15 @@ class Check(CommandTest):
         self.refused([*command, "--entry", "othre"], "did you mean 'other'?")
         self.refused(self.with_layout([], ""), "no shader has a vertex entry point")
 
+    def test_work_that_would_be_quadratic_is_refused(self):
+        many = "".join(f"@location({i}) a{i}: f32," for i in range(257))
+        stages = f"struct Many {{ {many} }} @fragment fn fs(many: Many) {{}}" + VERTEX
+        self.refused(["check", self.write("a.wgsl", stages), "--werror"], "[limit-exceeded]", "between the stages")
+        text = "struct S0 { a: vec4f }" + "".join(f"struct S{i + 1} {{ a: S{i}, b: S{i} }}" for i in range(15))
+        text += "".join(f"struct U{i} {{ s: S15 }} @group(0) @binding({i}) var<uniform> u{i}: U{i};" for i in range(3))
+        shader = self.write("b.wgsl", text + "@fragment fn fs() { _ = &u0; _ = &u1; _ = &u2; }")
+        self.refused(["check", shader, shader], "the uniforms have more than", "the shared blocks of b.wgsl")
+
     def test_a_bad_layout_file_gets_its_json_path(self):
         plain = {"name": "position", "format": "float32x4"}
         for layout, words in (
