@@ -27,6 +27,7 @@ function(tenon_add_test name label)
 endfunction()
 
 tenon_add_test(tenon_tests sanitize base layout vertex shader pack wgsl spirv glsl load emit fit)
+target_sources(tenon_tests PRIVATE support/allocations.cpp)
 tenon_add_test(tenon_device_tests sanitize gpu verify webgpu gles vulkan differential)
 tenon_add_test(tenon_thread_tests threads threads)
 
