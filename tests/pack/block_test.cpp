@@ -50,7 +50,8 @@ TEST(Block, SetsAndReadsByPath) {
 }
 
 TEST(Block, AColumnOfARowMajorMatrixLeavesTheOthersAlone) {
-  Block block{StructBuilder{"B", std430}.add("m", Type::matrix(Scalar::f32, 2, 3, std430, MatrixOrder::row_major)).build()};
+  Block block{
+      StructBuilder{"B", std430}.add("m", Type::matrix(Scalar::f32, 2, 3, std430, MatrixOrder::row_major)).build()};
   block.set("m", mat2x3f{{{1, 2, 3}, {4, 5, 6}}});
   block.set("m[0]", vec3f{7, 8, 9});
   block.set(block.field<vec3f>("m[]")[1], {10, 11, 12});

@@ -91,7 +91,8 @@ struct Scene {
 TENON_FIELDS(Scene, world, eye, time, normal);
 
 const Scene scene{glm::mat4{2}, {1, 2, 3}, 4, {5, 6, 7, 8, 9, 10, 11, 12, 13}};
-const Floats scene_floats{2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 1, 2, 3, 4, 5, 6, 7, 0, 8, 9, 10, 0, 11, 12, 13, 0};
+const Floats scene_floats{2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2,  0, 0,  0,  0,  2,
+                          1, 2, 3, 4, 5, 6, 7, 0, 8, 9, 10, 0, 11, 12, 13, 0};
 
 class Hidden {
  public:
@@ -208,7 +209,7 @@ TEST(Packer, MatchesMembersByNameInAnyOrder) {
             scene_floats);
   const Packer<Scene> reordered{wgsl_block("struct B { time: f32, normal: mat3x3f, eye: vec3f, world: mat4x4f }")};
   EXPECT_EQ(packed_by(reordered, scene), (Floats{4, 0, 0, 0, 5, 6, 7, 0, 8, 9, 10, 0, 11, 12, 13, 0, 1, 2,
-                                                 3, 0, 2, 0, 0, 0, 0, 2, 0, 0,  0, 0,  2,  0,  0, 0, 0, 2}));
+                                                 3, 0, 2, 0, 0, 0, 0, 2, 0, 0, 0,  0, 2,  0,  0,  0, 0, 2}));
   EXPECT_EQ(reordered.read(packed_by<std::byte>(reordered, scene)), scene);
 }
 
