@@ -48,7 +48,8 @@ template <class Integer, class T>
     return std::in_range<Integer>(value);
   } else {
     using Range = std::numeric_limits<Integer>;
-    constexpr double past_end = 2.0 * static_cast<double>((Range::max() / 2) + 1);
+    constexpr auto half_of_end = (Range::max() / 2) + 1;
+    constexpr double past_end = 2.0 * static_cast<double>(half_of_end);
     const auto wide = static_cast<double>(value);
     return wide >= static_cast<double>(Range::min()) && wide < past_end &&
            static_cast<double>(static_cast<Integer>(wide)) == wide;

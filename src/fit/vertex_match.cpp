@@ -177,6 +177,7 @@ class Matcher {
 
   [[nodiscard]] std::string misspelling_of(const Variable& input) const {
     std::vector<std::string> unread;
+    unread.reserve(unread_names_.size());
     for (const auto& [name, buffer] : unread_names_) unread.push_back(name);
     const auto typed = closest(input.name, unread);
     if (!typed) return {};

@@ -64,6 +64,7 @@ TEST(VertexInput, UnstatedLocationsTakeTheLowestFreeRun) {
   const EntryPoint entry = reads({{"model", {}, mat4()}, {"stated", 2, floats(2)}, {"small", {}, floats(2)}});
   const VertexInput input = resolve_vertex_input(entry, {}, {.buffers_for_unlisted_inputs = true});
   std::vector<std::pair<std::string, std::uint32_t>> firsts;
+  firsts.reserve(input.slots.size());
   for (const VertexSlot& slot : input.slots) firsts.emplace_back(slot.attributes[0].name, slot.attributes[0].location);
   EXPECT_EQ(firsts, (decltype(firsts){{"small", 0}, {"stated", 2}, {"model", 3}}));
   EXPECT_TRUE(reports(
