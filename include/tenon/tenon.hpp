@@ -9,7 +9,11 @@
 #include <tenon/fit/repack.hpp>
 #include <tenon/fit/shared_blocks.hpp>
 #include <tenon/fit/vertex_input.hpp>
+#include <tenon/layout/compare.hpp>
+#include <tenon/layout/path.hpp>
+#include <tenon/layout/sizes.hpp>
 #include <tenon/layout/struct_builder.hpp>
+#include <tenon/layout/uniform.hpp>
 #include <tenon/load/load.hpp>
 #include <tenon/pack/block.hpp>
 #include <tenon/pack/indices.hpp>

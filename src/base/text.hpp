@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,6 +16,11 @@ namespace tenon {
 }
 [[nodiscard]] constexpr bool is_continuation_byte(char c) noexcept {
   return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U;
+}
+
+/// From the start of one part of a text to the end of a later part.
+[[nodiscard]] constexpr std::string_view spanning(std::string_view first, std::string_view last) noexcept {
+  return {std::to_address(first.begin()), std::to_address(last.end())};
 }
 
 struct CodePoint {

@@ -10,7 +10,7 @@ namespace {
 Scalar stored_as(Scalar component) { return component == Scalar::boolean ? Scalar::u32 : component; }
 
 /// GLSL must wrap in a block what WGSL may declare bare.
-const Type& unwrapped(const Type& type, const Type& other) {
+Type unwrapped(const Type& type, const Type& other) {
   if (type.members().size() != 1 || type.members()[0].offset != 0) return type;
   const Member& only = type.members()[0];
   const bool wraps = !other.is_struct() || (only.type.is_struct() && other.find_member(only.name) == nullptr);

@@ -21,7 +21,7 @@ std::size_t token_length(std::string_view text) {
 }
 
 GlslDeclaration declaration_of(std::vector<std::string_view> tokens, bool is_function) {
-  const std::string_view text{tokens.front().data(), tokens.back().data() + tokens.back().size()};
+  const std::string_view text = spanning(tokens.front(), tokens.back());
   return {text, std::move(tokens), is_function};
 }
 

@@ -198,7 +198,7 @@ class Reflector {
     EntryPoint result{.name = entry.name, .stage = stage_of(entry), .source = file_};
     if ((Stage::compute | Stage::task | Stage::mesh).contains(result.stage))
       result.workgroup_size = workgroup_size(entry);
-    // A set, so that they come once each and in the order of declaration.
+    // Before SPIR-V 1.4, a variable may be listed twice.
     std::set<const Global*> interface;
     for (const Word id : entry.interface) {
       const auto found = variables_.find(id);
@@ -211,7 +211,8 @@ class Reflector {
       add_interface(*variable, used.contains(variable->id),
                     variable->storage == spv::StorageClassInput ? result.inputs : result.outputs);
     }
-    for (auto* list : {&result.inputs, &result.outputs}) std::ranges::stable_sort(*list, {}, &Variable::location);
+    for (auto* list : {&result.inputs, &result.outputs})
+      std::ranges::sort(*list, {}, [](const Variable& each) { return std::tie(each.location, each.name); });
     layout_.entry_points.push_back(std::move(result));
   }
 

@@ -4,6 +4,8 @@
 
 #include <tenon/layout/struct_builder.hpp>
 
+#include "base/text.hpp"
+
 namespace tenon::wgsl {
 namespace {
 
@@ -269,7 +271,7 @@ void Module::allow_attributes(Run attributes, std::initializer_list<Attribute> a
 
 std::uint32_t Module::integer_at(TokenIndex first, std::uint32_t least, std::string_view what) {
   const TokenIndex end = end_of_argument(first);
-  const std::string_view text{tokens.text(first).data(), tokens.text(end - 1).data() + tokens[end - 1].length};
+  const std::string_view text = spanning(tokens.text(first), tokens.text(end - 1));
   if (text.size() == 1 && tokens[first].kind == Tok::integer && static_cast<std::uint32_t>(text[0] - '0') >= least)
     return text[0] - '0';
   if (depends_on_override(first))
