@@ -104,6 +104,16 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string valid_utf8(std::string_view text) {
+  std::string result{text};
+  for (std::size_t i = 0; i < text.size();) {
+    const auto point = decode_utf8(text.substr(i));
+    if (!point || point->value == 0) result[i] = '?';
+    i += point ? point->bytes : 1;
+  }
+  return result;
+}
+
 std::string lower_case(std::string_view text) {
   std::string result{text};
   for (char& c : result) {

@@ -37,6 +37,8 @@ struct CodePoint {
 
 /// Replaces control characters and invalid bytes, so that a terminal shows the text and obeys none of it.
 [[nodiscard]] std::string printable(std::string_view text);
+/// Replaces only the bytes that are not UTF-8, and null characters.
+[[nodiscard]] std::string valid_utf8(std::string_view text);
 [[nodiscard]] std::string lower_case(std::string_view text);
 [[nodiscard]] std::string join(std::span<const std::string> parts, std::string_view separator = ", ");
 
