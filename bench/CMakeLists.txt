@@ -1,0 +1,22 @@
+if(NOT TARGET tenon::glsl OR NOT TARGET tenon::webgpu)
+  message(FATAL_ERROR "tenon: the benchmarks need the GLSL reader and WebGPU")
+endif()
+find_package(benchmark REQUIRED)
+find_package(glm REQUIRED)
+find_package(meshoptimizer REQUIRED)
+set(TENON_PEERS ${PROJECT_SOURCE_DIR}/.deps/peers CACHE PATH "The folder that holds the JavaScript peers' node_modules")
+
+set(components ${TENON_COMPONENTS})
+list(TRANSFORM components PREPEND tenon::)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(tenon_bench EXCLUDE_FROM_ALL ${sources})
+tenon_configure_target(tenon_bench)
+target_compile_definitions(tenon_bench PRIVATE TENON_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TENON_PEERS="${TENON_PEERS}")
+target_link_libraries(tenon_bench PRIVATE
+  ${components} benchmark::benchmark fmt::fmt glm::glm meshoptimizer::meshoptimizer spirv-cross-core
+  glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
+# The sweep's baselines are scalar by definition.
+set_property(SOURCE sweep.cpp PROPERTY COMPILE_OPTIONS
+  "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2;-fno-tree-vectorize;-fno-tree-slp-vectorize>")
+
+add_custom_target(bench COMMAND tenon_bench WORKING_DIRECTORY ${PROJECT_BINARY_DIR} USES_TERMINAL)
