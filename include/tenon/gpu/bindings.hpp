@@ -1,0 +1,146 @@
+#pragma once
+
+#include <tenon/fit/bind_groups.hpp>
+#include <tenon/gpu/buffer.hpp>
+#include <tenon/gpu/shared_block.hpp>
+#include <tenon/gpu/texture.hpp>
+
+namespace tenon {
+
+namespace detail {
+
+class BindingTable;
+struct BindingSlot;
+
+/// Names a block for as long as it keeps its layout, in every model of the same shader.
+struct SlotKey {
+  const void* identity = nullptr;
+  std::size_t index = 0;
+};
+
+template <class T>
+concept BlockValue = !std::is_convertible_v<T, BufferRange> && !std::is_same_v<T, SharedBlock> &&
+                     !std::is_same_v<T, Texture> && !std::is_same_v<T, Sampler>;
+
+}  // namespace detail
+
+struct OverrideValue {
+  std::string name{};
+  double value = 0;
+};
+
+/// An element of a `BoundField` whose path has open indices. It borrows from that field.
+template <class T>
+struct BoundFieldRef {
+  detail::SlotKey slot{};
+  FieldRef<T> field{};
+
+  [[nodiscard]] BoundFieldRef operator[](std::size_t index) const { return {slot, field[index]}; }
+};
+
+/// A field handle that also knows its block.
+template <class T>
+class BoundField : public BoundFieldRef<T> {
+ public:
+  BoundField() = default;
+  BoundField(std::shared_ptr<const void> identity, std::size_t index, Field<T> resolved)
+      : BoundFieldRef<T>{{identity.get(), index}, resolved},
+        identity_(std::move(identity)),
+        resolved_(std::move(resolved)) {}
+
+ private:
+  std::shared_ptr<const void> identity_;
+  Field<T> resolved_;
+};
+
+/// The bindings of a `Model` or a `Computation`, by name. What is set between two draws belongs to the second.
+///
+/// A path starts with any name of a block, as in `scene.lights[2].color`, or with a member that only one block has.
+class Bindings {
+ public:
+  template <detail::BlockValue T>
+  void set(std::string_view path, const T& value) {
+    const Opened opened = open(path);
+    opened.block->set(opened.rest, value);
+    if (close(*opened.slot)) write_through(*opened.slot, opened.block->bytes_of(opened.rest));
+  }
+
+  /// By a handle: no string work and no allocation.
+  template <class T>
+  void set(const BoundFieldRef<T>& field, const std::type_identity_t<T>& value) {
+    const Opened opened = open(field.slot);
+    opened.block->set(field.field, value);
+    if (close(*opened.slot)) write_through(*opened.slot, opened.block->bytes_of(field.field));
+  }
+
+  /// Part of an array, from the index `first` on.
+  template <Contiguous Range>
+  void set_elements(std::string_view path, std::size_t first, const Range& values) {
+    const Opened opened = open(path);
+    const std::span<const std::byte> written = opened.block->set_elements(opened.rest, first, values);
+    if (close(*opened.slot)) write_through(*opened.slot, written);
+  }
+
+  /// A block's bytes, already laid out.
+  void set_bytes(std::string_view name, std::span<const std::byte> laid_out);
+  /// Sets the length of a runtime array, such as one that a shader fills. New elements are zeros.
+  void resize(std::string_view name, std::size_t length);
+
+  template <class T>
+  [[nodiscard]] BoundField<T> field(std::string_view path) {
+    const Opened opened = open(path);
+    auto [identity, index] = identify(*opened.slot);
+    return {std::move(identity), index, opened.block->template field<T>(opened.rest)};
+  }
+
+  void set(std::string_view name, const SharedBlock& block);
+  void set(std::string_view name, const BufferRange& range);
+  /// GLSL's combined samplers take a sampler too. With none, they filter linearly where the format allows it.
+  void set(std::string_view name, const Texture& texture, const std::optional<Sampler>& sampler = {});
+  void set(std::string_view name, const Sampler& sampler);
+
+  /// Moves the range bound at `name` this far along its buffer, with no new bind group.
+  void set_dynamic_offset(std::string_view name, std::uint64_t offset);
+
+  /// What the block holds after the work so far, for which this waits if a shader may write it.
+  template <class T>
+  [[nodiscard]] T read(std::string_view path) const {
+    const Block block = read_block(path);
+    return block.get<T>(path);
+  }
+
+  /// The GPU buffer behind a block that the shader may write, to use as vertices, as indices or in another shader.
+  /// It is replaced when a runtime array's length changes.
+  [[nodiscard]] BufferRange buffer(std::string_view name) const;
+
+  [[nodiscard]] const Shader& shader() const;
+
+ protected:
+  explicit Bindings(std::unique_ptr<detail::BindingTable> table) noexcept;
+  Bindings(Bindings&& other) noexcept;
+  Bindings& operator=(Bindings&& other) noexcept;
+  ~Bindings();
+
+  [[nodiscard]] detail::BindingTable& table() const;
+  void replace_table(std::unique_ptr<detail::BindingTable> table) noexcept;
+
+ private:
+  struct Opened {
+    detail::BindingSlot* slot;
+    Block* block;
+    std::string_view rest;
+  };
+
+  Opened open(std::string_view path);
+  Opened open(const detail::SlotKey& key);
+  /// Returns true if the block lives on the GPU, so that what was set must be sent there now.
+  static bool close(detail::BindingSlot& slot) noexcept;
+  void write_through(detail::BindingSlot& slot, std::span<const std::byte> written);
+  [[nodiscard]] std::pair<std::shared_ptr<const void>, std::size_t> identify(const detail::BindingSlot& slot) const;
+  /// Shortens `path` to what follows the block's name.
+  [[nodiscard]] Block read_block(std::string_view& path) const;
+
+  std::unique_ptr<detail::BindingTable> table_;
+};
+
+}  // namespace tenon

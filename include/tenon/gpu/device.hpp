@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <tenon/fit/target.hpp>
+#include <tenon/shader/shader.hpp>
+
+namespace tenon {
+
+namespace detail {
+class DeviceState;
+}
+
+struct DeviceInfo {
+  std::string adapter{};
+  std::string api{};                   ///< Such as "WebGPU on Vulkan".
+  Language language = Language::wgsl;  ///< The one that its shaders must be in.
+  std::string glsl_version{};          ///< The highest that it compiles, such as "320 es".
+  Limits limits{};
+};
+
+/// What tenon has asked of the driver since the device was opened.
+struct DeviceStatistics {
+  std::uint64_t uploads = 0;
+  std::uint64_t uploaded_bytes = 0;
+  std::uint64_t buffers_made = 0;
+  std::uint64_t programs_made = 0;
+  std::uint64_t pipelines_made = 0;
+  std::uint64_t bind_groups_made = 0;
+  std::uint64_t state_changes = 0;  ///< Pipelines, bind groups and buffers set on a pass.
+  std::uint64_t submits = 0;
+};
+
+/// A GPU, from `webgpu::open`, `gles::open` or their `adopt`. Copies share it, and all that is made on it keeps it
+/// alive, so objects can be destroyed in any order. A device and its objects belong to one thread at a time.
+class Device {
+ public:
+  explicit Device(std::shared_ptr<detail::DeviceState> state) noexcept : state_(std::move(state)) {}
+  // No move, so that no Device is ever empty.
+  Device(const Device&) = default;
+  Device& operator=(const Device&) = default;
+  ~Device() = default;
+
+  [[nodiscard]] const DeviceInfo& info() const noexcept;
+  [[nodiscard]] const Limits& limits() const noexcept { return info().limits; }
+  [[nodiscard]] const DeviceStatistics& statistics() const noexcept;
+
+  /// Uploads what the draws so far need, and submits tenon's own work. Call it before submitting a pass of your own.
+  void flush();
+  /// Says that your own passes are submitted, so the memory that their draws used can be used again.
+  void end_frame();
+
+  [[nodiscard]] const std::shared_ptr<detail::DeviceState>& state() const noexcept { return state_; }
+
+ private:
+  std::shared_ptr<detail::DeviceState> state_;
+};
+
+}  // namespace tenon

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <tenon/fit/vertex_input.hpp>
+#include <tenon/gpu/buffer.hpp>
+#include <tenon/pack/indices.hpp>
+#include <tenon/pack/vertices.hpp>
+
+namespace tenon {
+
+namespace detail {
+class VertexState;
+}
+
+struct VertexArrayOptions {
+  Topology topology = Topology::triangle_list;
+  std::string entry{};  ///< May be left out if there is one vertex entry point.
+};
+
+/// The vertex and index data of a mesh, checked against a shader's inputs. An input that the buffer layout does not
+/// list gets a buffer of its own name. What is set between two draws belongs to the second.
+class VertexArray {
+ public:
+  VertexArray(const Device& device, const ShaderLayout& shader, std::span<const BufferLayout> buffers,
+              const VertexArrayOptions& options = {});
+  VertexArray(VertexArray&& other) noexcept;
+  VertexArray& operator=(VertexArray&& other) noexcept;
+  ~VertexArray();
+
+  /// Converts and interleaves. An attribute that is left out keeps its data, if the number of vertices is the same.
+  void set_attributes(std::span<const AttributeData> attributes);
+  void set_attributes(std::initializer_list<AttributeData> attributes) { set_attributes(std::span{attributes}); }
+
+  /// Records that are in the buffer's layout already.
+  void set_buffer(std::string_view name, std::span<const std::byte> bytes);
+  void set_buffer(std::string_view name, const BufferRange& range);
+
+  /// One value for every vertex, for an attribute that has a buffer to itself.
+  template <detail::VertexValue T>
+  void set_constant(std::string_view name, const T& value) {
+    set_constant_view(name, Strided<const T>{&value, 1});
+  }
+
+  /// By default in the smallest format that holds them. Their values are checked against the vertices at each draw.
+  void set_indices(IndexView indices, std::optional<IndexFormat> format = {});
+  /// Indices on the GPU, whose values tenon cannot check.
+  void set_indices(const BufferRange& range, IndexFormat format);
+  void clear_indices();
+
+  [[nodiscard]] const VertexInput& input() const;
+  [[nodiscard]] detail::VertexState& state() const;
+
+ private:
+  void set_constant_view(std::string_view name, const VertexView& value);
+
+  std::unique_ptr<detail::VertexState> state_;
+};
+
+}  // namespace tenon

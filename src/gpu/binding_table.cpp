@@ -1,0 +1,242 @@
+#include "gpu/binding_table.hpp"
+
+#include <algorithm>
+
+#include <tenon/layout/compare.hpp>
+
+#include "base/report.hpp"
+#include "base/text.hpp"
+
+// Finding a binding by its name, and checking what is bound to it.
+
+namespace tenon::detail {
+namespace {
+
+using Source = BindingSlot::Source;
+
+void require_kind(const BindingSlot& slot, bool fitting, std::string_view given) {
+  const Binding& declared = slot.info->declared;
+  if (!fitting)
+    fail(declared.source, Id::type_mismatch, "'{}' is a {} binding, so it cannot take {}", declared.name,
+         to_string(declared.kind), given);
+}
+
+bool can_be_read_as(SampleType has, SampleType wanted) {
+  return has == wanted || (wanted == SampleType::unfilterable_float &&
+                           (has == SampleType::filterable_float || has == SampleType::depth));
+}
+
+bool filters(const SamplerOptions& options) {
+  return options.mag_filter == Filter::linear || options.min_filter == Filter::linear ||
+         options.mipmap_filter == Filter::linear;
+}
+
+void check_texture(const BindingSlot& slot, const TextureState& texture) {
+  const Binding& declared = slot.info->declared;
+  TextureType wanted = slot.info->entry != nullptr ? slot.info->entry->texture : declared.texture;
+  // Only a bind group entry promises to filter; a combined sampler is checked against its own sampler.
+  const bool promised = slot.info->entry != nullptr && declared.kind == BindingKind::texture;
+  if (!promised && wanted.sample_type == SampleType::filterable_float)
+    wanted.sample_type = SampleType::unfilterable_float;
+  const TextureOptions& given = texture.options;
+  const SampleType has = info(given.format).sample_type;
+  const bool is_storage = declared.kind == BindingKind::storage_texture;
+  if (texture.dimension == wanted.dimension && (given.samples > 1) == wanted.multisampled &&
+      (is_storage ? given.storage && wanted.format.value_or(given.format) == given.format
+                  : can_be_read_as(has, wanted.sample_type))) {
+    return;
+  }
+  const bool only_filtering = !is_storage && wanted.sample_type == SampleType::filterable_float &&
+                              can_be_read_as(has, SampleType::unfilterable_float);
+  fail(with_note(
+      error(declared.source, Id::type_mismatch, "'{}' takes a {}{} {} of {}, not a {}{} {} of {}", declared.name,
+            wanted.multisampled ? "multisampled " : "", to_string(wanted.dimension), to_string(declared.kind),
+            wanted.format ? to_string(*wanted.format) : to_string(wanted.sample_type),
+            given.samples > 1 ? "multisampled " : "", to_string(texture.dimension),
+            given.storage ? "storage-texture" : "texture", to_string(given.format)),
+      only_filtering ? "give it and its sampler the hint .filterable = false" : ""));
+}
+
+}  // namespace
+
+BindingTable::BindingTable(std::shared_ptr<DeviceState> owner, const ProgramRequest& request,
+                           std::span<const std::string> padded_arrays)
+    : device(std::move(owner)),
+      shader(request.shader),
+      program(Program::find_or_make(*device, request)),
+      diagnostics(program->diagnostics()) {
+  slots.reserve(program->slots().size());
+  for (const std::shared_ptr<const SlotInfo>& info : program->slots()) {
+    const Limits& limits = device->limits();
+    BindingSlot& slot = slots.emplace_back();
+    slot.info = info.get();
+    slot.identity = info;
+    slot.writable = info->declared.is_writable();
+    slot.align = std::max(4U, info->declared.kind == BindingKind::uniform ? limits.uniform_offset_alignment
+                                                                          : limits.storage_offset_alignment);
+  }
+  for (const std::string& name : padded_arrays) named(name).may_pad = true;
+  for (const std::vector<std::size_t>& members : program->groups()) {
+    Group& group = groups_.emplace_back();
+    group.resources.resize(members.size());
+    group.owners.resize(members.size() * 2);
+    group.dynamic_offsets.resize(static_cast<std::size_t>(
+        std::ranges::count_if(members, [this](std::size_t i) { return slots[i].info->entry->dynamic_offset; })));
+  }
+}
+
+BindingSlot* BindingTable::find(std::string_view name) {
+  BindingSlot* by_alias = nullptr;
+  BindingSlot* second = nullptr;
+  for (BindingSlot& slot : slots) {
+    if (slot.name() == name) return &slot;
+    if (!name.empty() && slot.info->declared.alias == name) second = std::exchange(by_alias, &slot);
+  }
+  if (second != nullptr)
+    fail(Id::name_ambiguous, "'{}' could mean '{}' or '{}'; use one of those names", name, second->name(),
+         by_alias->name());
+  return by_alias;
+}
+
+BindingSlot& BindingTable::named(std::string_view name) {
+  if (BindingSlot* slot = find(name)) return *slot;
+  std::vector<std::string> names;
+  names.reserve(slots.size());
+  for (const BindingSlot& slot : slots) names.push_back(slot.name());
+  fail(with_note(error(Id::name_unknown, "the shader has no binding '{}'", name), suggest(name, names)));
+}
+
+BindingSlot& BindingTable::resolve(std::string_view& path) {
+  const std::string_view head = path.substr(0, path.find_first_of(".["));
+  // The name of one block of an array of them holds an index.
+  for (const std::string_view name : {head, path.substr(0, path.find('.'))}) {
+    if (BindingSlot* slot = find(name)) {
+      path.remove_prefix(name.size() +
+                         (path.substr(name.size()).starts_with('.') && path.size() > name.size() + 1 ? 1 : 0));
+      return *slot;
+    }
+  }
+  BindingSlot* owner = nullptr;
+  for (BindingSlot& slot : slots) {
+    const Type& type = slot.info->declared.type;
+    if (!type || type.find_member(head) == nullptr) continue;
+    if (owner != nullptr)
+      fail(Id::name_ambiguous, "both '{}' and '{}' have a member '{}'; start the path with one of them", owner->name(),
+           slot.name(), head);
+    owner = &slot;
+  }
+  return owner != nullptr ? *owner : named(head);
+}
+
+void BindingTable::bind(BindingSlot& slot, const std::shared_ptr<BlockState>& block) const {
+  const Binding& declared = slot.info->declared;
+  require_same_device(*device, *block->device, "shared block");
+  require_kind(slot, declared.is_buffer() && !slot.writable,
+               slot.writable ? "a shared block, which shaders only read; share a Buffer" : "a shared block");
+  if (declared.type) {
+    Diagnostic fault =
+        error(declared.source, Id::block_mismatch, "the shared block is not laid out as '{}' is", declared.name);
+    fault.notes = differences({"the shared block", block->block.layout().type}, {"the shader", declared.type});
+    if (fault.notes.empty() && binding_size(block->block.layout().type, 0) < declared.type.size())
+      fault.notes.emplace_back("it is shorter");
+    if (!fault.notes.empty()) fail(std::move(fault));
+  }
+  slot.shared = block;
+  slot.range.reset();
+  slot.source = Source::shared;
+}
+
+void BindingTable::bind(BindingSlot& slot, const BufferRange& range) const {
+  const Binding& declared = slot.info->declared;
+  require_kind(slot, declared.is_buffer(), "a buffer");
+  const bool uniform = declared.kind == BindingKind::uniform;
+  check_range(*device, range, uniform ? BufferUse::uniform : BufferUse::storage, slot.align, declared.name);
+  const std::uint64_t least =
+      std::max<std::uint64_t>({declared.type ? declared.type.size() : 0,
+                               slot.info->entry != nullptr ? slot.info->entry->min_binding_size : 0, 1});
+  const std::uint64_t most = uniform ? device->limits().uniform_binding_size : device->limits().storage_binding_size;
+  if (range.size < least || range.size > most || (!uniform && range.size % 4 != 0)) {
+    fail(declared.source, Id::binding_range, "'{}' takes from {} to {} bytes{}, not {}", declared.name, least, most,
+         uniform ? "" : " in steps of 4", range.size);
+  }
+  slot.range = range;
+  slot.dynamic_offset = 0;
+  slot.shared.reset();
+  slot.source = Source::range;
+}
+
+void BindingTable::bind(BindingSlot& slot, const std::shared_ptr<TextureState>& texture,
+                        std::shared_ptr<SamplerState> sampler) const {
+  const Binding& declared = slot.info->declared;
+  const bool combined = declared.kind == BindingKind::combined_sampler;
+  require_same_device(*device, *texture->device, "texture");
+  require_kind(slot,
+               combined || ((declared.kind == BindingKind::texture || declared.kind == BindingKind::storage_texture) &&
+                            !sampler),
+               sampler ? "a texture with a sampler" : "a texture");
+  check_texture(slot, *texture);
+  if (combined) {
+    require_kind(slot, texture->wrapped || texture->options.samples == 1,
+                 "a multisampled texture that tenon made, which on OpenGL is a renderbuffer");
+    const bool compares = declared.texture.sample_type == SampleType::depth;
+    const bool filterable = compares || info(texture->options.format).sample_type == SampleType::filterable_float;
+    const Filter filter = filterable ? Filter::linear : Filter::nearest;
+    if (!sampler) {
+      sampler = Sampler{Device{device},
+                        {.mag_filter = filter,
+                         .min_filter = filter,
+                         .compare = compares ? std::optional{Compare::less_equal} : std::nullopt}}
+                    .state();
+    }
+    require_same_device(*device, *sampler->device, "sampler");
+    require_kind(slot, sampler->options.compare.has_value() == compares,
+                 compares ? "a sampler that does not compare" : "a comparison sampler");
+    require_kind(slot, filterable || !filters(sampler->options),
+                 "a filtering sampler with a format that cannot be filtered");
+  }
+  slot.texture = texture;
+  slot.sampler = std::move(sampler);
+  slot.source = Source::resource;
+}
+
+void BindingTable::bind(BindingSlot& slot, const std::shared_ptr<SamplerState>& sampler) const {
+  const bool compares = sampler->options.compare.has_value();
+  require_same_device(*device, *sampler->device, "sampler");
+  require_kind(slot, slot.info->declared.kind == (compares ? BindingKind::comparison_sampler : BindingKind::sampler),
+               compares ? "a comparison sampler" : "a plain sampler");
+  require_kind(slot,
+               compares || slot.info->entry == nullptr || slot.info->entry->filtering || !filters(sampler->options),
+               "a filtering sampler, since its hint says that it does not filter");
+  slot.sampler = sampler;
+  slot.source = Source::resource;
+}
+
+void BindingTable::write_through(BindingSlot& slot, std::span<const std::byte> written) const {
+  const Block& block = slot.own->block;
+  const auto offset = static_cast<std::uint64_t>(written.data() - block.bytes().data());
+  const std::uint64_t size = binding_size(block.layout().type, block.bytes().size());
+  if (!slot.range || slot.range->size != size) {
+    Buffer fresh{Device{device}, size, slot.name()};
+    // What was written reaches the end whenever the length changes, so the old buffer is needed only before it.
+    if (slot.range && offset > 0) fresh.write(0, slot.range->buffer.read(0, std::min(offset, slot.range->size)));
+    slot.range = fresh;
+  }
+  slot.range->buffer.write(offset, written);
+}
+
+Block BindingTable::read(const BindingSlot& slot) const {
+  const Binding& declared = slot.info->declared;
+  require_kind(slot, static_cast<bool>(declared.type), "values");
+  if (slot.source == Source::unset) fail(declared.source, Id::binding_unset, "'{}' is not set", declared.name);
+  if (const BlockState* state = slot.streamed()) return state->block;
+  Block block{{declared.name, declared.type}};
+  std::uint64_t size = declared.type.size();
+  if (const auto array = find_runtime_array(declared.type)) {
+    size = slot.source == Source::own ? slot.own->block.bytes().size()
+                                      : array->size_for(array->length_in(slot.range->size));
+  }
+  block.set_bytes(slot.range->buffer.read(slot.range->offset + slot.dynamic_offset, size));
+  return block;
+}
+
+}  // namespace tenon::detail

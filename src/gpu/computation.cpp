@@ -1,0 +1,70 @@
+#include <tenon/gpu/computation.hpp>
+
+#include <algorithm>
+
+#include "base/report.hpp"
+#include "gpu/binding_table.hpp"
+
+namespace tenon {
+namespace {
+
+/// A loop that never reads back or flushes must not gather commands without end.
+constexpr std::uint32_t dispatches_per_submit = 1024;
+
+std::unique_ptr<detail::BindingTable> make_table(const std::shared_ptr<detail::DeviceState>& device,
+                                                 const ComputationOptions& options) {
+  const detail::ProgramRequest request{options.shader,
+                                       {&options.shader.layout().entry_point(Stage::compute, options.entry)},
+                                       {},
+                                       options.overrides,
+                                       options.hints,
+                                       options.bind_groups,
+                                       options.label.empty() ? options.shader.name() : options.label};
+  auto table = std::make_unique<detail::BindingTable>(device, request, options.padded_arrays);
+  std::ignore = table->program->pipeline(*device, nullptr);
+  return table;
+}
+
+void record(detail::BindingTable& table, const std::array<std::uint32_t, 3>& workgroups, const BufferRange* indirect) {
+  detail::DeviceState& device = *table.device;
+  detail::PassState& pass = device.compute_pass();
+  table.prepare(pass);
+  pass.resume();
+  pass.set_pipeline(table.program->pipeline(device, nullptr), table.program->native());
+  table.apply(pass);
+  if (indirect != nullptr) pass.use(indirect->buffer.state()->native);
+  device.backend().dispatch(workgroups, indirect);
+  device.finish_command();
+  if (++device.unsubmitted_dispatches >= dispatches_per_submit) device.flush();
+}
+
+}  // namespace
+
+Computation::Computation(const Device& device, ComputationOptions options)
+    : Bindings(make_table(device.state(), options)), options_(std::move(options)) {}
+
+void Computation::dispatch(std::uint32_t x, std::uint32_t y, std::uint32_t z) {
+  if (const std::uint32_t most = table().device->limits().workgroups_per_dimension; std::max({x, y, z}) > most) {
+    fail(Id::target_limit, "a dispatch of {} by {} by {} workgroups is past the device's limit of {} a side", x, y, z,
+         most);
+  }
+  if (std::min({x, y, z}) > 0) record(table(), {x, y, z}, nullptr);
+}
+
+void Computation::dispatch_indirect(const BufferRange& arguments) {
+  detail::check_indirect(*table().device, arguments, 3);
+  record(table(), {}, &arguments);
+}
+
+void Computation::reload(const Shader& edited) {
+  ComputationOptions options = options_;
+  options.shader = edited;
+  std::unique_ptr<detail::BindingTable> bindings = make_table(table().device, options);
+  bindings->inherit(table());
+  options_ = std::move(options);
+  replace_table(std::move(bindings));
+}
+
+const Diagnostics& Computation::diagnostics() const { return table().diagnostics; }
+
+}  // namespace tenon

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <exception>
+#include <unordered_map>
+
+#include "gpu/frame_arena.hpp"
+
+namespace tenon::detail {
+
+class Program;
+
+/// Keeps work in order. Tenon's own commands go out in submissions. A frame is one submission, unless a pass of the
+/// user's own has draws in it; then it lasts until the user ends it.
+class DeviceState {
+ public:
+  explicit DeviceState(std::unique_ptr<Backend> backend);
+  DeviceState(const DeviceState&) = delete;
+  DeviceState& operator=(const DeviceState&) = delete;
+  ~DeviceState();
+
+  [[nodiscard]] Backend& backend() const noexcept { return *backend_; }
+  [[nodiscard]] const Limits& limits() const noexcept { return backend_->info.limits; }
+  [[nodiscard]] std::uint64_t frame() const noexcept { return frame_; }
+
+  void check_buffer_size(std::uint64_t size) const;
+  NativePtr make_buffer(std::uint64_t size, std::string_view label);
+  /// The last word is filled out with zeros.
+  void upload(Native& buffer, std::uint64_t offset, std::span<const std::byte> bytes);
+
+  /// Notes that a command names the object, and keeps it alive for that.
+  void use(const NativePtr& object, bool foreign) {
+    std::uint64_t& stamp = foreign ? object->last_foreign_frame : object->last_submission;
+    const std::uint64_t now = foreign ? frame_ : submission_;
+    if (stamp == now) return;
+    stamp = now;
+    if (!foreign) retained_.push_back(object);
+    has_foreign_draws_ |= foreign;
+  }
+
+  /// True while a command that is not yet submitted uses the object.
+  [[nodiscard]] bool is_busy(const Native& object) const noexcept {
+    return object.last_submission == submission_ || object.last_foreign_frame == frame_;
+  }
+  [[nodiscard]] bool is_long_unused(const Native& object) const noexcept {
+    return object.last_submission + 64 < submission_ && object.last_foreign_frame + 8 < frame_;
+  }
+  /// Refuses an object that a pass of the user's own has yet to read.
+  void require_no_foreign_use(const Native& object) const;
+  /// Makes it safe to write the object now.
+  void settle(const Native& object);
+
+  /// Makes `pass` the one that the backend records into. Returns true if it was not already.
+  bool activate(PassState& pass);
+  void deactivate(const PassState& pass);
+  [[nodiscard]] PassState& compute_pass();
+  /// Follows every draw and dispatch.
+  void finish_command() {
+    if (backend_->draws_at_once) run_commands();
+  }
+
+  void flush();
+  void end_frame();
+  void defer(std::exception_ptr fault) noexcept { deferred_ = std::move(fault); }
+
+  /// The same number for the same text, and never 0.
+  [[nodiscard]] std::uint32_t intern(const std::string& key);
+
+  FrameArena arena;
+  DeviceStatistics statistics;
+  std::unordered_map<std::string, std::weak_ptr<Program>> programs;
+  std::uint32_t unsubmitted_dispatches = 0;
+
+ private:
+  void suspend();
+  void run_commands();
+  void next_frame();
+
+  std::unique_ptr<Backend> backend_;
+  std::uint64_t submission_ = 1;
+  std::uint64_t frame_ = 1;
+  bool has_commands_ = false;
+  bool has_foreign_draws_ = false;
+  PassState* active_ = nullptr;
+  std::unique_ptr<PassState> compute_pass_;
+  std::vector<NativePtr> retained_;
+  std::unordered_map<std::string, std::uint32_t> interned_;
+  std::exception_ptr deferred_;
+};
+
+/// Refuses an object that was made on another device.
+void require_same_device(const DeviceState& expected, const DeviceState& given, std::string_view what);
+
+/// Builds the text by which equal descriptions are found in a cache.
+class CacheKey {
+ public:
+  template <class... Parts>
+  CacheKey& add(const Parts&... parts) {
+    (append(parts), ...);
+    return *this;
+  }
+  [[nodiscard]] const std::string& text() const noexcept { return text_; }
+
+ private:
+  template <class T>
+  void append(const std::optional<T>& part) {
+    add(part.has_value(), part.value_or(T{}));
+  }
+  void append(const std::string& part) { add(part.size()).text_ += part; }
+  template <class T>
+    requires std::has_unique_object_representations_v<T>
+  void append(const T& part) {
+    text_.append(reinterpret_cast<const char*>(&part), sizeof(part));
+  }
+
+  std::string text_;
+};
+
+void add_to_key(CacheKey& key, const BindGroupLayout& layout);
+
+}  // namespace tenon::detail

@@ -1,0 +1,122 @@
+#include <tenon/gpu/model.hpp>
+
+#include "base/report.hpp"
+#include "gpu/binding_table.hpp"
+#include "gpu/vertex_state.hpp"
+#include "shader/interface.hpp"
+
+namespace tenon {
+namespace {
+
+VertexArray make_vertices(const Device& device, const ModelOptions& options) {
+  return {device, options.shader.layout(), options.buffer_layout, {options.primitive.topology, options.vertex_entry}};
+}
+
+std::unique_ptr<detail::BindingTable> make_table(const Device& device, const ModelOptions& options,
+                                                 const VertexArray& vertices) {
+  const ShaderLayout& layout = options.shader.layout();
+  std::vector entries{&layout.entry_point(Stage::vertex, options.vertex_entry)};
+  // WebGPU can draw depth alone.
+  if (layout.has_stage(Stage::fragment) || !options.fragment_entry.empty() ||
+      options.shader.language() != Language::wgsl) {
+    entries.push_back(&layout.entry_point(Stage::fragment, options.fragment_entry));
+    throw_if_errors(check_stage_interface(*entries[0], *entries[1]));
+  }
+  const detail::ProgramRequest request{options.shader,
+                                       entries,
+                                       vertices.input().slots,
+                                       options.overrides,
+                                       options.hints,
+                                       options.bind_groups,
+                                       options.label.empty() ? options.shader.name() : options.label};
+  return std::make_unique<detail::BindingTable>(device.state(), request, options.padded_arrays);
+}
+
+std::optional<IndexFormat> strip_index_format(const detail::VertexState& vertices) {
+  return is_strip(vertices.topology) ? vertices.index_format() : std::nullopt;
+}
+
+const detail::NativePtr& find_pipeline(const detail::BindingTable& table, const ModelOptions& options,
+                                       const detail::VertexState& vertices, const TargetFormat& target) {
+  const detail::RenderDescription description{
+      vertices.input().slots, options.primitive, options.depth, options.blend, target, strip_index_format(vertices)};
+  return table.program->pipeline(*table.device, &description);
+}
+
+}  // namespace
+
+Model::Model(const Device& device, ModelOptions options)
+    : Bindings(nullptr), options_(std::move(options)), vertices_(make_vertices(device, options_)) {
+  replace_table(make_table(device, options_, vertices_));
+  inputs_id_ = vertices_.state().inputs_id();
+}
+
+void Model::record(detail::PassState& pass, detail::VertexState& vertices, const detail::DrawCommand& command) {
+  detail::BindingTable& bindings = table();
+  detail::DeviceState& device = *bindings.device;
+  detail::require_same_device(device, pass.device(), "pass");
+  detail::require_same_device(device, *vertices.device, "vertex array");
+  if (vertices.inputs_id() != inputs_id_ || vertices.topology != options_.primitive.topology) {
+    fail(Id::invalid_argument, "the vertex array was made for other shader inputs or another topology");
+  }
+  const std::optional<IndexFormat> strip = strip_index_format(vertices);
+  if (const std::array key{pass.format_id(), vertices.slots_id(),
+                           static_cast<std::uint32_t>(strip ? byte_size(*strip) : 0)};
+      key != pipeline_key_) {
+    pipeline_ = find_pipeline(bindings, options_, vertices, pass.format());
+    pipeline_key_ = key;
+    last_target_ = pass.format();
+  }
+  // With nothing to draw, an empty list of instances is no fault.
+  if (command.indirect == nullptr && (command.count == 0 || command.instance_count == 0)) return;
+  bindings.prepare(pass);
+  vertices.prepare(command.indirect != nullptr);
+  if (command.base_vertex != 0 || command.indirect != nullptr)
+    device.backend().check_draw(command, vertices.index_offset());
+
+  pass.resume();
+  pass.set_pipeline(pipeline_, bindings.program->native());
+  bindings.apply(pass);
+  vertices.apply(pass);
+  if (command.indirect != nullptr) pass.use(command.indirect->buffer.state()->native);
+  device.backend().draw(command);
+  device.finish_command();
+}
+
+void Model::draw(Pass& pass, VertexArray& vertices, const Draw& arguments) {
+  detail::VertexState& state = vertices.state();
+  record(pass.state(), state, state.plan(arguments));
+}
+
+void Model::draw_indirect(Pass& pass, const BufferRange& arguments) {
+  detail::VertexState& vertices = vertices_.state();
+  const bool indexed = vertices.index_format().has_value();
+  vertices.require_data();
+  detail::check_indirect(*table().device, arguments, indexed ? 5 : 4);
+  record(pass.state(), vertices, {.indexed = indexed, .indirect = &arguments});
+}
+
+void Model::reload(const Shader& edited) {
+  ModelOptions options = options_;
+  options.shader = edited;
+  const Device device{table().device};
+  VertexArray vertices = make_vertices(device, options);
+  std::unique_ptr<detail::BindingTable> bindings = make_table(device, options, vertices);
+  vertices.state().inherit(vertices_.state());
+  if (last_target_) std::ignore = find_pipeline(*bindings, options, vertices.state(), *last_target_);
+  bindings->inherit(table());
+
+  options_ = std::move(options);
+  vertices_ = std::move(vertices);
+  inputs_id_ = vertices_.state().inputs_id();
+  replace_table(std::move(bindings));
+  pipeline_key_ = {};
+}
+
+Diagnostics Model::diagnostics() const {
+  Diagnostics all = vertices_.input().diagnostics;
+  append(all, table().diagnostics);
+  return all;
+}
+
+}  // namespace tenon

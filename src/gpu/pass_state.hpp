@@ -1,0 +1,71 @@
+#pragma once
+
+#include "gpu/resources.hpp"
+
+namespace tenon::detail {
+
+/// Records into one pass, and leaves out whatever would set a state that is already set.
+/// The backend's pass may be ended and begun again in between, to let other work keep its place in the order.
+class PassState {
+ public:
+  /// The device's compute pass.
+  explicit PassState(DeviceState& device);
+  explicit PassState(const TargetState& target);
+  /// A pass of the user's own.
+  PassState(std::shared_ptr<DeviceState> device, NativePtr native, TargetFormat format, Sharing sharing);
+
+  [[nodiscard]] DeviceState& device() const noexcept { return device_; }
+  [[nodiscard]] const TargetFormat& format() const noexcept { return attachments_.format; }
+  [[nodiscard]] std::uint32_t format_id() const noexcept { return format_id_; }
+  /// True if its draws wait for the user to submit them.
+  [[nodiscard]] bool is_foreign() const noexcept { return foreign_; }
+  [[nodiscard]] bool draws_to(const Native& texture) const noexcept;
+
+  /// Comes before the commands of each draw.
+  void resume() {
+    if (device_.activate(*this) || !exclusive_) begin({.clear = {}, .clear_depth = {}});
+  }
+  void begin(const PassOptions& options);
+  void end() {
+    device_.deactivate(*this);
+    if (!foreign_) device_.flush();
+  }
+
+  void use(const NativePtr& object) { device_.use(object, foreign_); }
+
+  void set_pipeline(const NativePtr& pipeline, const Native& program) {
+    use(pipeline);
+    if (pipeline != pipeline_) change_pipeline(pipeline, program);
+  }
+  void set_bind_group(std::uint32_t group, const NativePtr& bind_group, std::span<const std::uint32_t> dynamic_offsets);
+  void set_loose_uniform(std::size_t index, std::span<const std::byte> bytes);
+  void set_vertex_buffer(std::uint32_t slot, const Placement& placement, std::uint64_t skip);
+  void set_index_buffer(const Placement& placement, IndexFormat format);
+
+ private:
+  struct Group {
+    NativePtr bind_group;
+    std::vector<std::uint32_t> dynamic_offsets;
+  };
+
+  void change_pipeline(const NativePtr& pipeline, const Native& program);
+  void identify_format();
+
+  std::shared_ptr<DeviceState> owner_;  ///< Null for the pass that the device owns.
+  DeviceState& device_;
+  NativePtr target_;
+  Attachments attachments_;
+  std::uint32_t format_id_ = 0;
+  bool foreign_ = false;
+  bool exclusive_;
+
+  NativePtr pipeline_;
+  const Native* program_ = nullptr;
+  std::vector<Group> groups_;
+  std::vector<std::vector<std::byte>> loose_uniforms_;
+  std::vector<Placement> vertex_buffers_;
+  Placement index_buffer_;
+  IndexFormat index_format_ = IndexFormat::uint16;
+};
+
+}  // namespace tenon::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "gpu/device_state.hpp"
+
+namespace tenon::detail {
+
+/// Keeps bytes that the CPU owns on the GPU. They have a buffer of their own, which gets only what changed. While a
+/// recorded draw still needs that buffer, changed bytes take a fresh range of the per-frame buffer instead.
+class Stream {
+ public:
+  struct Source {
+    std::span<const std::byte> bytes;
+    Version version;
+    std::uint64_t size;  ///< To bind: a multiple of 4, and no less than the bytes.
+    std::uint64_t align;
+    const Block* block = nullptr;  ///< Knows what changed.
+    bool per_frame = false;        ///< Small and likely to change: never worth a buffer of its own.
+  };
+
+  [[nodiscard]] bool is_current(const DeviceState& device, Version version, std::uint64_t align) const noexcept {
+    return version == placed_version_ &&
+           (placed_frame_ == 0 || (placed_frame_ == device.frame() && (placement_.offset & (align - 1)) == 0));
+  }
+  void update(DeviceState& device, const Source& source);
+  [[nodiscard]] const Placement& placement() const noexcept { return placement_; }
+
+ private:
+  void update_home(DeviceState& device, const Source& source);
+
+  Placement placement_;
+  Version placed_version_ = 0;
+  std::uint64_t placed_frame_ = 0;  ///< 0 while the placement is the home buffer.
+  NativePtr home_;
+  std::uint64_t home_capacity_ = 0;
+  Version home_version_ = 0;
+};
+
+/// A block that shaders only read.
+struct BlockState {
+  BlockState(std::shared_ptr<DeviceState> owner, const BlockLayout& layout) : device(std::move(owner)), block(layout) {}
+
+  std::shared_ptr<DeviceState> device;
+  Block block;
+  Stream stream;
+};
+
+}  // namespace tenon::detail

@@ -1,0 +1,259 @@
+#include <algorithm>
+
+#include "base/report.hpp"
+#include "base/text.hpp"
+#include "gpu/program.hpp"
+#include "gpu/vertex_state.hpp"
+
+// Setting vertex and index data.
+
+namespace tenon::detail {
+namespace {
+
+/// Neither wgpu-native nor OpenGL ES reads BGRA, so the channels are swapped on the way in.
+VertexFormat device_format(VertexFormat format) {
+  return format == VertexFormat::unorm8x4_bgra ? VertexFormat::unorm8x4 : format;
+}
+
+bool same_attribute(const RecordAttribute& a, const RecordAttribute& b) {
+  return a.name == b.name && a.format == b.format && a.offset == b.offset && a.columns == b.columns;
+}
+
+VertexView view_of(std::span<const std::byte> bytes, const RecordLayout& layout, const RecordAttribute& attribute,
+                   std::uint64_t count) {
+  VertexView view = attribute_view(bytes, {layout.name, layout.stride, {attribute}}, attribute.name);
+  view.count = std::min<std::uint64_t>(view.count, count);
+  return view;
+}
+
+}  // namespace
+
+VertexState::VertexState(std::shared_ptr<DeviceState> owner, const EntryPoint& entry,
+                         std::span<const BufferLayout> layout, Topology primitive)
+    : device(std::move(owner)),
+      topology(primitive),
+      input_(resolve_vertex_input(entry, layout, {device->limits(), true, true})),
+      records_(input_.buffers.size()) {
+  std::map<std::uint32_t, const SlotAttribute*> by_location;
+  for (VertexSlot& slot : input_.slots) {
+    for (SlotAttribute& attribute : slot.attributes) {
+      attribute.format = device_format(attribute.format);
+      by_location[attribute.location] = &attribute;
+    }
+  }
+  CacheKey key;
+  for (const auto& [location, attribute] : by_location) key.add(location, attribute->name, attribute->input);
+  inputs_id_ = device->intern(key.text());
+
+  for (std::size_t i = 0; i < records_.size(); ++i) {
+    RecordLayout& record = input_.buffers[i].record;
+    records_[i].read = {record.name, record.stride};
+    for (RecordAttribute& attribute : record.attributes) {
+      if (std::exchange(attribute.format, device_format(attribute.format)) != attribute.format)
+        records_[i].swizzled.push_back(attribute.name);
+      const auto is_fed = [&](const auto& fed) {
+        return fed.second->name == attribute.name ||
+               fmt::format("{}[{}]", fed.second->name, fed.second->column) == attribute.name;
+      };
+      if (std::ranges::any_of(by_location, is_fed)) records_[i].read.attributes.push_back(attribute);
+    }
+  }
+  settle();
+}
+
+void VertexState::settle() {
+  vertices_ = instances_ = {};
+  complete_ = true;
+  bool restrided = slots_id_ == 0;
+  for (VertexSlot& slot : input_.slots) {
+    const Records& records = records_[slot.buffer];
+    const auto stride = static_cast<std::uint32_t>(records.constant ? 0 : records.read.stride);
+    restrided |= std::exchange(slot.stride, stride) != stride;
+    complete_ &= records.data.version > 0;
+    Supply& supply = slot.step_mode == StepMode::vertex ? vertices_ : instances_;
+    if ((stride > 0 || records.count == 0) && records.count < supply.count) supply = {records.count, slot.buffer};
+  }
+  if (!restrided) return;
+  CacheKey key;
+  add_to_key(key, input_.slots);
+  slots_id_ = device->intern(key.text());
+}
+
+std::size_t VertexState::buffer_named(std::string_view name) const {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < records_.size(); ++i) {
+    if (records_[i].read.name == name) return i;
+  }
+  names.reserve(records_.size());
+  for (const Records& records : records_) names.push_back(records.read.name);
+  fail(with_note(error(Id::name_unknown, "there is no vertex buffer '{}'", name), suggest(name, names)));
+}
+
+std::size_t VertexState::buffer_holding(std::string_view attribute) const {
+  for (std::size_t i = 0; i < records_.size(); ++i) {
+    if (find_named(input_.buffers[i].record.attributes, attribute) != nullptr) return i;
+  }
+  std::vector<std::string> names;
+  for (const VertexBuffer& buffer : input_.buffers)
+    std::ranges::copy(names_of(buffer.record.attributes), std::back_inserter(names));
+  fail(with_note(error(Id::name_unknown, "there is no attribute '{}'", attribute), suggest(attribute, names)));
+}
+
+/// Completes the data for one buffer from what it holds already, and lists the attributes that it will then hold.
+void VertexState::gather(std::size_t buffer, std::vector<AttributeData>& given, RecordLayout& layout) const {
+  const Records& records = records_[buffer];
+  const RecordLayout& whole = input_.buffers[buffer].record;
+  layout = {whole.name, whole.stride};
+  std::ranges::copy_if(whole.attributes, std::back_inserter(layout.attributes),
+                       [&](const RecordAttribute& each) { return find_named(given, each.name) != nullptr; });
+  if (layout.attributes.size() == whole.attributes.size()) return;
+  const bool keeps = !records.data.range && count_vertices(layout, given) == records.count;
+  for (const RecordAttribute& attribute : whole.attributes) {
+    if (find_named(given, attribute.name) != nullptr) continue;
+    if (keeps && find_named(records.held.attributes, attribute.name) != nullptr) {
+      given.push_back({attribute.name, view_of(records.data.bytes, whole, attribute, records.count)});
+      layout.attributes.push_back(attribute);
+    } else if (find_named(records.read.attributes, attribute.name) != nullptr) {
+      fail(Id::vertex_data_missing,
+           "'{}' shares the buffer '{}' with '{}', so it needs data for as many vertices in the same call",
+           attribute.name, whole.name, given[0].name);
+    }
+  }
+}
+
+void VertexState::set_attributes(std::span<const AttributeData> attributes) {
+  struct Update {
+    std::vector<AttributeData> given;
+    RecordLayout layout;
+    std::vector<std::byte> bytes;
+    std::uint64_t count = 0;
+  };
+  std::map<std::size_t, Update> updates;
+  for (const AttributeData& attribute : attributes) updates[buffer_holding(attribute.name)].given.push_back(attribute);
+  for (auto& [buffer, update] : updates) {
+    gather(buffer, update.given, update.layout);
+    update.count = count_vertices(update.layout, update.given);
+    device->check_buffer_size(update.layout.size_for(update.count));
+    update.bytes = interleave(update.layout, update.given);
+  }
+  for (auto& [buffer, update] : updates) {
+    Records& records = records_[buffer];
+    records.data.bytes = std::move(update.bytes);
+    records.data.changed();
+    records.held = std::move(update.layout);
+    records.count = update.count;
+    records.constant = false;
+  }
+  settle();
+}
+
+void VertexState::set_constant(std::string_view name, const VertexView& value) {
+  const std::size_t buffer = buffer_holding(name);
+  const RecordLayout& whole = input_.buffers[buffer].record;
+  if (whole.attributes.size() > 1)
+    fail(Id::invalid_argument, "'{}' shares the buffer '{}', so it cannot be a constant", name, whole.name);
+  set_attributes(std::array{AttributeData{name, value}});
+  records_[buffer].constant = true;
+  settle();
+}
+
+VertexState::Records& VertexState::accept_records(std::size_t buffer, std::uint64_t size) {
+  const VertexBuffer& declared = input_.buffers[buffer];
+  const RecordLayout& record = declared.record;
+  if (declared.stride_padded) {
+    fail(with_note(
+        error(Id::vertex_stride, "the device needs a stride of {} for '{}', which tightly packed bytes do not have",
+              record.stride, record.name),
+        "use set_attributes, or pad the records and state the stride"));
+  }
+  const std::uint64_t whole_records = record.count_in(size);
+  if (record.is_interleaved() && size > record.size_for(whole_records) + 3) {
+    fail(Id::count_mismatch, "{} bytes are not a whole number of the {}-byte records of '{}'", size, record.stride,
+         record.name);
+  }
+  device->check_buffer_size(size);
+  Records& records = records_[buffer];
+  records.count = std::min<std::uint64_t>(records.read.count_in(size), record.stride == 0 ? 1 : UINT64_MAX);
+  records.constant = false;
+  if (records.held.attributes.size() != record.attributes.size()) records.held = record;
+  records.data.changed();
+  return records;
+}
+
+void VertexState::set_buffer(std::string_view name, std::span<const std::byte> bytes) {
+  Records& records = accept_records(buffer_named(name), bytes.size());
+  records.data.bytes.assign(bytes.begin(), bytes.end());
+  for (const std::string& swizzled : records.swizzled) {
+    const RecordAttribute& attribute = *find_named(records.held.attributes, swizzled);
+    const VertexView view = view_of(records.data.bytes, records.held, attribute, records.count);
+    for (std::size_t i = 0; i < view.count * view.columns; ++i) {
+      std::byte* const texel =
+          &records.data.bytes[attribute.offset + (i / view.columns * view.stride) + (i % view.columns * 4)];
+      std::swap(texel[0], texel[2]);
+    }
+  }
+  settle();
+}
+
+void VertexState::set_buffer(std::string_view name, const BufferRange& range) {
+  const std::size_t buffer = buffer_named(name);
+  check_range(*device, range, BufferUse::vertex, 4, name);
+  if (!records_[buffer].swizzled.empty())
+    fail(Id::vertex_format_unsupported, "'{}' is BGRA, which this device can take only from the CPU",
+         records_[buffer].swizzled[0]);
+  Records& records = accept_records(buffer, range.size);
+  records.data.bytes = {};
+  records.data.range = placement_of(range);
+  settle();
+}
+
+void VertexState::set_indices(IndexView indices, std::optional<IndexFormat> format) {
+  const IndexRange range = index_range(indices, topology);
+  const IndexFormat chosen = format.value_or(smallest_index_format(range));
+  device->check_buffer_size(index_bytes(indices.count, chosen));
+  // Only a format that is too narrow can be refused, and then the old indices must survive.
+  std::vector<std::byte> trial;
+  std::vector<std::byte>& bytes = chosen < smallest_index_format(range) ? trial : indices_.bytes;
+  bytes.resize(index_bytes(indices.count, chosen));
+  write_indices(bytes, chosen, indices, {.topology = topology});
+  if (!trial.empty()) indices_.bytes = std::move(trial);
+  indices_.changed();
+  index_format_ = chosen;
+  index_count_ = indices.count;
+  index_range_ = range;
+}
+
+void VertexState::set_indices(const BufferRange& range, IndexFormat format) {
+  check_range(*device, range, BufferUse::index, byte_size(format), "the indices");
+  indices_.changed();
+  indices_.bytes = {};
+  indices_.range = placement_of(range);
+  index_format_ = format;
+  index_count_ = range.size / byte_size(format);
+}
+
+void VertexState::inherit(const VertexState& old) {
+  for (std::size_t i = 0; i < records_.size(); ++i) {
+    Records& records = records_[i];
+    const auto before =
+        std::ranges::find(old.records_, records.read.name, [](const Records& each) { return each.read.name; });
+    if (before == old.records_.end() || before->read.stride != records.read.stride) continue;
+    const auto is_held = [&](const RecordAttribute& needed) {
+      return std::ranges::any_of(before->held.attributes,
+                                 [&](const RecordAttribute& held) { return same_attribute(held, needed); });
+    };
+    if (!std::ranges::all_of(records.read.attributes, is_held)) continue;
+    records.data = before->data;
+    records.held = before->held;
+    records.constant = before->constant;
+    records.count = std::min(before->count, records.read.count_in(before->data.range ? before->data.range->size
+                                                                                     : before->data.bytes.size()));
+  }
+  indices_ = old.indices_;
+  index_format_ = old.index_format_;
+  index_count_ = old.index_count_;
+  index_range_ = old.index_range_;
+  settle();
+}
+
+}  // namespace tenon::detail
