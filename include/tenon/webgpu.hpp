@@ -1,0 +1,5 @@
+#pragma once
+
+#include <tenon/tenon.hpp>
+#include <tenon/webgpu/descriptors.hpp>
+#include <tenon/webgpu/device.hpp>

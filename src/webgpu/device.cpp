@@ -1,0 +1,184 @@
+#include <algorithm>
+
+#include "base/report.hpp"
+#include "base/text.hpp"
+#include "gpu/device_state.hpp"
+#include "webgpu/backend.hpp"
+
+// Finding an adapter and opening a device on it.
+
+namespace tenon::webgpu {
+namespace {
+
+Limits from_native(const WGPULimits& native) {
+  return {
+      .vertex_buffers = native.maxVertexBuffers,
+      .vertex_attributes = native.maxVertexAttributes,
+      .vertex_stride = native.maxVertexBufferArrayStride,
+      .bind_groups = native.maxBindGroups,
+      .bindings_per_group = native.maxBindingsPerBindGroup,
+      .uniform_buffers = native.maxUniformBuffersPerShaderStage,
+      .storage_buffers = native.maxStorageBuffersPerShaderStage,
+      .vertex_storage_buffers = native.maxStorageBuffersPerShaderStage,
+      .fragment_storage_buffers = native.maxStorageBuffersPerShaderStage,
+      .dynamic_uniform_buffers = native.maxDynamicUniformBuffersPerPipelineLayout,
+      .dynamic_storage_buffers = native.maxDynamicStorageBuffersPerPipelineLayout,
+      .sampled_textures = native.maxSampledTexturesPerShaderStage,
+      .samplers = native.maxSamplersPerShaderStage,
+      .storage_textures = native.maxStorageTexturesPerShaderStage,
+      .uniform_binding_size = native.maxUniformBufferBindingSize,
+      .storage_binding_size = native.maxStorageBufferBindingSize,
+      .buffer_size = native.maxBufferSize / 4 * 4,
+      .uniform_offset_alignment = native.minUniformBufferOffsetAlignment,
+      .storage_offset_alignment = native.minStorageBufferOffsetAlignment,
+      .texture_side = native.maxTextureDimension2D,
+      .color_attachments = native.maxColorAttachments,
+      .workgroup_invocations = native.maxComputeInvocationsPerWorkgroup,
+      .workgroup_side = std::min(native.maxComputeWorkgroupSizeX, native.maxComputeWorkgroupSizeY),
+      .workgroup_depth = native.maxComputeWorkgroupSizeZ,
+      .workgroups_per_dimension = native.maxComputeWorkgroupsPerDimension,
+  };
+}
+
+Owned<WGPUInstance> make_instance() {
+  WGPUInstanceDescriptor descriptor{};
+#ifdef TENON_WGPU_NATIVE
+  // Its OpenGL backend would make an EGL context current, behind the back of any other.
+  WGPUInstanceExtras extras{};
+  extras.chain.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras);
+  extras.backends = WGPUInstanceBackend_Primary;
+  descriptor.nextInChain = &extras.chain;
+#endif
+  Owned<WGPUInstance> instance = own(wgpuCreateInstance(&descriptor));
+  if (!instance) fail(Id::device_unavailable, "WebGPU could not be started");
+  return instance;
+}
+
+/// The answer to a request for an adapter or a device.
+template <class Handle>
+struct Answer {
+  bool done = false;
+  Owned<Handle> handle;
+  std::string message;
+
+  template <class CallbackInfo>
+  CallbackInfo callback() {
+    CallbackInfo result{};
+    result.mode = WGPUCallbackMode_AllowProcessEvents;
+    result.userdata1 = this;
+    result.callback = [](auto /*status*/, Handle given, WGPUStringView text, void* data, void* /*unused*/) {
+      *static_cast<Answer*>(data) = {true, own(given), to_text(text)};
+    };
+    return result;
+  }
+};
+
+/// The fastest first.
+std::vector<Owned<WGPUAdapter>> find_adapters(WGPUInstance instance) {
+  std::vector<Owned<WGPUAdapter>> found;
+  WGPURequestAdapterOptions options{};
+  options.featureLevel = WGPUFeatureLevel_Core;
+  options.powerPreference = WGPUPowerPreference_HighPerformance;
+  Answer<WGPUAdapter> best;
+  wgpuInstanceRequestAdapter(instance, &options, best.callback<WGPURequestAdapterCallbackInfo>());
+  wait_for(best.done, instance, nullptr);
+  if (best.handle) found.push_back(std::move(best.handle));
+#ifdef TENON_WGPU_NATIVE
+  std::vector<WGPUAdapter> all(wgpuInstanceEnumerateAdapters(instance, nullptr, nullptr));
+  if (!all.empty()) wgpuInstanceEnumerateAdapters(instance, nullptr, all.data());
+  std::ranges::transform(all, std::back_inserter(found), own<WGPUAdapter>);
+#endif
+  return found;
+}
+
+DeviceInfo describe(WGPUAdapter adapter) {
+  WGPUAdapterInfo about{};
+  wgpuAdapterGetInfo(adapter, &about);
+  DeviceInfo result{.adapter = to_text(about.device), .api = "WebGPU"};
+  if (about.backendType == WGPUBackendType_Vulkan) result.api += " on Vulkan";
+  if (about.backendType == WGPUBackendType_Metal) result.api += " on Metal";
+  if (about.backendType == WGPUBackendType_D3D12) result.api += " on Direct3D 12";
+  wgpuAdapterInfoFreeMembers(about);
+  WGPULimits limits{};
+  wgpuAdapterGetLimits(adapter, &limits);
+  result.limits = from_native(limits);
+  return result;
+}
+
+void on_lost(const WGPUDevice* /*device*/, WGPUDeviceLostReason /*reason*/, WGPUStringView message, void* data,
+             void* /*unused*/) {
+  auto& health = *static_cast<Health*>(data);
+  const std::lock_guard lock{health.mutex};
+  health.lost = to_text(message);
+}
+
+/// Lives until the process ends, since a native handle that was given out may keep the device and its callback alive.
+std::shared_ptr<Health> make_lasting_health() {
+  static std::mutex mutex;
+  static auto* const all = new std::vector<std::shared_ptr<Health>>;
+  const std::lock_guard lock{mutex};
+  return all->emplace_back(std::make_shared<Health>());
+}
+
+Owned<WGPUDevice> request_device(WGPUInstance instance, WGPUAdapter adapter, Health& health) {
+  std::vector features{WGPUFeatureName_ShaderF16, WGPUFeatureName_IndirectFirstInstance};
+  std::erase_if(features, [&](WGPUFeatureName feature) { return wgpuAdapterHasFeature(adapter, feature) == 0; });
+  WGPULimits limits{};
+  wgpuAdapterGetLimits(adapter, &limits);
+  WGPUDeviceDescriptor descriptor{};
+  descriptor.label = to_view("tenon");
+  descriptor.requiredFeatureCount = features.size();
+  descriptor.requiredFeatures = features.data();
+  descriptor.requiredLimits = &limits;
+  descriptor.deviceLostCallbackInfo.mode = WGPUCallbackMode_AllowSpontaneous;
+  descriptor.deviceLostCallbackInfo.callback = on_lost;
+  descriptor.deviceLostCallbackInfo.userdata1 = &health;
+  Answer<WGPUDevice> answer;
+  wgpuAdapterRequestDevice(adapter, &descriptor, answer.callback<WGPURequestDeviceCallbackInfo>());
+  wait_for(answer.done, instance, nullptr);
+  if (!answer.handle) fail(Id::device_unavailable, "the WebGPU adapter gave no device: {}", answer.message);
+  return std::move(answer.handle);
+}
+
+}  // namespace
+
+WebGpuBackend::WebGpuBackend(Owned<WGPUInstance> instance, Owned<WGPUDevice> device, std::shared_ptr<Health> health)
+    : health_(std::move(health)),
+      instance_(std::move(instance)),
+      device_(std::move(device)),
+      queue_(wgpuDeviceGetQueue(device_.get())) {
+  WGPULimits limits{};
+  wgpuDeviceGetLimits(device_.get(), &limits);
+  info = {.adapter = "an adopted device", .api = "WebGPU", .limits = from_native(limits)};
+}
+
+std::vector<DeviceInfo> adapters() {
+  const Owned<WGPUInstance> instance = make_instance();
+  std::vector<DeviceInfo> all;
+  for (const Owned<WGPUAdapter>& adapter : find_adapters(instance.get())) {
+    DeviceInfo next = describe(adapter.get());
+    if (std::ranges::none_of(
+            all, [&](const DeviceInfo& known) { return known.adapter == next.adapter && known.api == next.api; }))
+      all.push_back(std::move(next));
+  }
+  return all;
+}
+
+Device open(const OpenOptions& options) {
+  Owned<WGPUInstance> instance = make_instance();
+  for (const Owned<WGPUAdapter>& adapter : find_adapters(instance.get())) {
+    DeviceInfo about = describe(adapter.get());
+    if (lower_case(about.adapter).find(lower_case(options.adapter)) == std::string::npos) continue;
+    std::shared_ptr<Health> health = make_lasting_health();
+    Owned<WGPUDevice> device = request_device(instance.get(), adapter.get(), *health);
+    auto backend = std::make_unique<WebGpuBackend>(std::move(instance), std::move(device), std::move(health));
+    backend->info.adapter = std::move(about.adapter);
+    backend->info.api = std::move(about.api);
+    return Device{std::make_shared<detail::DeviceState>(std::move(backend))};
+  }
+  if (!options.adapter.empty()) fail(Id::device_unavailable, "no WebGPU adapter is named '{}'", options.adapter);
+  fail(with_note(error(Id::device_unavailable, "there is no WebGPU adapter"),
+                 "install a Vulkan driver; mesa-vulkan-drivers has one that needs no GPU"));
+}
+
+}  // namespace tenon::webgpu

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <tenon/webgpu/device.hpp>
+
+#if __has_include(<webgpu/wgpu.h>)
+#include <webgpu/wgpu.h>
+#define TENON_WGPU_NATIVE
+#elif __has_include(<wgpu.h>)
+#include <wgpu.h>
+#define TENON_WGPU_NATIVE
+#endif
+
+#include "gpu/backend.hpp"
+
+namespace tenon::webgpu {
+
+struct Release {
+#define TENON_RELEASE(Name) \
+  void operator()(WGPU##Name handle) const noexcept { wgpu##Name##Release(handle); }
+  TENON_RELEASE(Adapter)
+  TENON_RELEASE(BindGroup)
+  TENON_RELEASE(BindGroupLayout)
+  TENON_RELEASE(Buffer)
+  TENON_RELEASE(CommandBuffer)
+  TENON_RELEASE(CommandEncoder)
+  TENON_RELEASE(ComputePassEncoder)
+  TENON_RELEASE(ComputePipeline)
+  TENON_RELEASE(Device)
+  TENON_RELEASE(Instance)
+  TENON_RELEASE(PipelineLayout)
+  TENON_RELEASE(Queue)
+  TENON_RELEASE(RenderPassEncoder)
+  TENON_RELEASE(RenderPipeline)
+  TENON_RELEASE(Sampler)
+  TENON_RELEASE(ShaderModule)
+  TENON_RELEASE(Texture)
+  TENON_RELEASE(TextureView)
+#undef TENON_RELEASE
+};
+
+/// One reference to a WebGPU object.
+template <class Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Release>;
+
+template <class Handle>
+[[nodiscard]] Owned<Handle> own(Handle handle) noexcept {
+  return Owned<Handle>{handle};
+}
+
+[[nodiscard]] inline WGPUStringView to_view(std::string_view text) noexcept {
+  return {text.empty() ? "" : text.data(), text.size()};
+}
+
+[[nodiscard]] inline std::string to_text(WGPUStringView view) {
+  if (view.data == nullptr) return {};
+  return view.length == WGPU_STRLEN ? std::string{view.data} : std::string{view.data, view.length};
+}
+
+template <class Handle>
+struct Object : detail::Native {
+  explicit Object(Owned<Handle> owned) noexcept : handle(std::move(owned)) {}
+  Owned<Handle> handle;
+};
+
+template <class Handle>
+[[nodiscard]] detail::NativePtr share(Owned<Handle> owned) {
+  return std::make_shared<Object<Handle>>(std::move(owned));
+}
+
+template <class Handle>
+[[nodiscard]] Handle handle_of(detail::Native& native) noexcept {
+  return static_cast<Object<Handle>&>(native).handle.get();
+}
+
+struct TextureObject : Object<WGPUTexture> {
+  using Object::Object;
+  Owned<WGPUTextureView> view;
+  Owned<WGPUTextureView> depth_view;  ///< To sample a texture that also has a stencil.
+};
+
+struct TargetObject : detail::Native {
+  detail::Attachments attachments;
+  Owned<WGPURenderPassEncoder> foreign;  ///< Set in place of the attachments for a pass of the user's own.
+};
+
+}  // namespace tenon::webgpu

@@ -1,0 +1,185 @@
+#include <algorithm>
+
+#include "base/report.hpp"
+#include "base/text.hpp"
+#include "gpu/device_state.hpp"
+#include "webgpu/backend.hpp"
+#include "webgpu/enums.hpp"
+
+namespace tenon::webgpu {
+namespace {
+
+struct ProgramObject : Native {
+  detail::ProgramDescription description;
+  Owned<WGPUShaderModule> shader;
+  std::vector<WGPUBindGroupLayout> group_layouts;  ///< The backend's cache owns them.
+  Owned<WGPUPipelineLayout> layout;
+  std::vector<std::string> constant_keys;
+  std::vector<WGPUConstantEntry> constants;
+
+  template <class Stage>
+  void fill(Stage& stage, const EntryPoint& entry) const {
+    stage.module = shader.get();
+    stage.entryPoint = to_view(entry.name);
+    stage.constantCount = constants.size();
+    stage.constants = constants.data();
+  }
+};
+
+void add_constants(ProgramObject& program) {
+  const std::vector<OverrideValue>& overrides = program.description.overrides;
+  program.constant_keys.reserve(overrides.size());
+  for (const OverrideValue& given : overrides) {
+    const Override& declared = *find_named(program.description.shader.layout().overrides, given.name);
+    WGPUConstantEntry& constant = program.constants.emplace_back();
+    constant.key =
+        to_view(program.constant_keys.emplace_back(declared.id ? std::to_string(*declared.id) : declared.name));
+    constant.value = given.value;
+  }
+}
+
+WGPUBlendComponent to_native(const BlendComponent& component) {
+  WGPUBlendComponent result{};
+  result.operation = webgpu::to_native(component.operation);
+  result.srcFactor = webgpu::to_native(component.source);
+  result.dstFactor = webgpu::to_native(component.destination);
+  return result;
+}
+
+WGPUDepthStencilState to_native(TextureFormat format, const DepthState& state) {
+  WGPUDepthStencilState depth{};
+  depth.format = webgpu::to_native(format);
+  depth.depthWriteEnabled = state.write ? WGPUOptionalBool_True : WGPUOptionalBool_False;
+  depth.depthCompare = webgpu::to_native(state.compare);
+  depth.stencilFront = depth.stencilBack = {WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
+                                            WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
+  return depth;
+}
+
+WGPURenderPipeline create_render_pipeline(WGPUDevice device, const ProgramObject& program,
+                                          const detail::RenderDescription& render) {
+  const std::vector<const EntryPoint*>& entries = program.description.entries;
+  WGPURenderPipelineDescriptor descriptor{};
+  descriptor.label = to_view(program.description.label);
+  descriptor.layout = program.layout.get();
+  const VertexBuffers buffers{render.slots};
+  program.fill(descriptor.vertex, *entries[0]);
+  descriptor.vertex.bufferCount = buffers.layouts().size();
+  descriptor.vertex.buffers = buffers.layouts().data();
+  descriptor.primitive.topology = webgpu::to_native(render.primitive.topology);
+  descriptor.primitive.frontFace = webgpu::to_native(render.primitive.front_face);
+  descriptor.primitive.cullMode = webgpu::to_native(render.primitive.cull_mode);
+  if (render.strip_index_format) descriptor.primitive.stripIndexFormat = webgpu::to_native(*render.strip_index_format);
+  descriptor.multisample.count = render.target.samples;
+  descriptor.multisample.mask = ~0U;
+  WGPUDepthStencilState depth{};
+  if (render.target.depth) descriptor.depthStencil = &(depth = to_native(*render.target.depth, render.depth));
+
+  const BlendState blend_state = render.blend.value_or(BlendState{});
+  const WGPUBlendState blend{to_native(blend_state.color), to_native(blend_state.alpha)};
+  std::vector<WGPUColorTargetState> targets;
+  WGPUFragmentState fragment{};
+  if (entries.size() > 1) {
+    for (const TextureFormat format : render.target.colors) {
+      const bool written = std::ranges::any_of(
+          entries[1]->outputs, [&](const Variable& output) { return output.location == targets.size(); });
+      WGPUColorTargetState& target = targets.emplace_back();
+      target.format = webgpu::to_native(format);
+      target.blend = render.blend ? &blend : nullptr;
+      target.writeMask = written ? WGPUColorWriteMask_All : WGPUColorWriteMask_None;
+    }
+    program.fill(fragment, *entries[1]);
+    fragment.targetCount = targets.size();
+    fragment.targets = targets.data();
+    descriptor.fragment = &fragment;
+  } else if (!render.target.colors.empty()) {
+    fail(Id::entry_point, "the shader has no fragment entry point, so it cannot draw to a colour target");
+  }
+  return wgpuDeviceCreateRenderPipeline(device, &descriptor);
+}
+
+}  // namespace
+
+NativePtr WebGpuBackend::make_program(const detail::ProgramDescription& description) {
+  auto program = std::make_shared<ProgramObject>();
+  program->description = description;
+  add_constants(*program);
+
+  // A comment may hold bytes that are not UTF-8, on which wgpu-native aborts.
+  const std::string code = valid_utf8(description.shader.module_for(description.entries[0]->stage).code->text());
+  WGPUShaderSourceWGSL source{};
+  source.chain.sType = WGPUSType_ShaderSourceWGSL;
+  source.code = to_view(code);
+  WGPUShaderModuleDescriptor shader{};
+  shader.nextInChain = &source.chain;
+  shader.label = to_view(program->description.label = valid_utf8(description.label));
+  checked(fmt::format("the shader '{}'", description.label),
+          [&] { program->shader = own(wgpuDeviceCreateShaderModule(device(), &shader)); });
+
+  const BindGroupLayouts groups{description.groups};
+  for (std::size_t i = 0; i < description.groups.size(); ++i) {
+    detail::CacheKey key;
+    add_to_key(key, description.groups[i]);
+    Owned<WGPUBindGroupLayout>& known = layouts_[key.text()];
+    if (!known) {
+      Owned<WGPUBindGroupLayout> made;
+      checked(fmt::format("the layout of group {}", i),
+              [&] { made = own(wgpuDeviceCreateBindGroupLayout(device(), &groups.descriptors()[i])); });
+      known = std::move(made);
+    }
+    program->group_layouts.push_back(known.get());
+  }
+  WGPUPipelineLayoutDescriptor layout{};
+  layout.label = shader.label;
+  layout.bindGroupLayoutCount = program->group_layouts.size();
+  layout.bindGroupLayouts = program->group_layouts.data();
+  checked("the pipeline layout", [&] { program->layout = own(wgpuDeviceCreatePipelineLayout(device(), &layout)); });
+  return program;
+}
+
+NativePtr WebGpuBackend::make_pipeline(const NativePtr& program, const detail::RenderDescription* render) {
+  const auto& object = static_cast<const ProgramObject&>(*program);
+  NativePtr pipeline;
+  checked(fmt::format("the pipeline of '{}'", object.description.label), [&] {
+    if (render != nullptr) {
+      pipeline = share<WGPURenderPipeline>(own(create_render_pipeline(device(), object, *render)));
+      return;
+    }
+    WGPUComputePipelineDescriptor descriptor{};
+    descriptor.label = to_view(object.description.label);
+    descriptor.layout = object.layout.get();
+    object.fill(descriptor.compute, *object.description.entries[0]);
+    pipeline = share<WGPUComputePipeline>(own(wgpuDeviceCreateComputePipeline(device(), &descriptor)));
+  });
+  return pipeline;
+}
+
+NativePtr WebGpuBackend::make_bind_group(Native& program, std::size_t group,
+                                         std::span<const detail::BoundResource> resources) {
+  const auto& object = static_cast<const ProgramObject&>(program);
+  std::vector<WGPUBindGroupEntry> entries(resources.size());
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const BindGroupEntry& declared = object.description.groups[group].entries[i];
+    entries[i].binding = declared.binding;
+    if (declared.kind == BindingKind::uniform || declared.kind == BindingKind::storage) {
+      entries[i].buffer = handle_of<WGPUBuffer>(*resources[i].resource);
+      entries[i].offset = resources[i].offset;
+      entries[i].size = resources[i].size;
+    } else if (declared.kind == BindingKind::texture || declared.kind == BindingKind::storage_texture) {
+      const auto& texture = static_cast<const TextureObject&>(*resources[i].resource);
+      entries[i].textureView = (texture.depth_view ? texture.depth_view : texture.view).get();
+    } else {
+      entries[i].sampler = handle_of<WGPUSampler>(*resources[i].resource);
+    }
+  }
+  WGPUBindGroupDescriptor descriptor{};
+  descriptor.label = to_view(object.description.label);
+  descriptor.layout = object.group_layouts[group];
+  descriptor.entryCount = entries.size();
+  descriptor.entries = entries.data();
+  Owned<WGPUBindGroup> made;
+  checked(fmt::format("bind group {}", group), [&] { made = own(wgpuDeviceCreateBindGroup(device(), &descriptor)); });
+  return share<WGPUBindGroup>(std::move(made));
+}
+
+}  // namespace tenon::webgpu
