@@ -1,0 +1,5 @@
+#pragma once
+
+#include <tenon/gles/attributes.hpp>
+#include <tenon/gles/device.hpp>
+#include <tenon/tenon.hpp>

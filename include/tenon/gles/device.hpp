@@ -1,0 +1,34 @@
+#pragma once
+
+#include <tenon/gpu/model.hpp>
+
+namespace tenon::gles {
+
+struct OpenOptions {
+  std::string adapter{};  ///< Part of its name, in any letter case. By default a GPU, or else a software renderer.
+  bool desktop = false;   ///< OpenGL 3.3 core or later, in place of OpenGL ES 3.0 or later.
+};
+
+/// Makes a context with EGL and no window. Each call that needs it puts back any other that was current; if none was,
+/// it stays current on that thread.
+[[nodiscard]] Device open(const OpenOptions& options = {});
+[[nodiscard]] std::vector<DeviceInfo> adapters();
+
+/// Uses the current context, which must be current for every later call too. Each draw then happens at once.
+/// docs/own-renderer.md lists the state that it changes.
+[[nodiscard]] Device adopt();
+
+/// Draws into whatever framebuffer, viewport and scissor are set. For an adopted context.
+[[nodiscard]] Pass wrap_framebuffer(const Device& device, TargetFormat format = {},
+                                    Sharing sharing = Sharing::interleaved);
+
+// These take names that stay yours to delete.
+[[nodiscard]] Buffer wrap_buffer(const Device& device, std::uint32_t name);
+[[nodiscard]] Texture wrap_texture(const Device& device, std::uint32_t name, const TextureOptions& options,
+                                   TextureDimension dimension = TextureDimension::d2);
+
+// These give names that stay the object's.
+[[nodiscard]] std::uint32_t native(const Buffer& buffer);
+[[nodiscard]] std::uint32_t native(const Texture& texture);
+
+}  // namespace tenon::gles

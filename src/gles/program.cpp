@@ -1,0 +1,176 @@
+#include "gles/program.hpp"
+
+#include <map>
+
+#include "base/report.hpp"
+#include "base/text.hpp"
+#include "shader/glsl_text.hpp"
+
+namespace tenon::gles {
+namespace {
+
+constexpr const char* first_instance_name = "tenon_first_instance";
+
+/// `gl_InstanceID` starts at 0, where WebGPU's `instance_index` starts at the first instance.
+std::string with_first_instance(const std::string& code) {
+  std::string result;
+  const char* copied = code.data();
+  for (const GlslDeclaration& declaration : split_glsl(code)) {
+    for (const std::string_view token : declaration.tokens) {
+      if (token != "gl_InstanceID") continue;
+      if (copied == code.data()) {
+        result.append(copied, declaration.text.data())
+            .append(fmt::format("uniform highp int {}; ", first_instance_name));
+        copied = declaration.text.data();
+      }
+      result.append(copied, token.data()).append(fmt::format("(gl_InstanceID + {})", first_instance_name));
+      copied = token.data() + token.size();
+    }
+  }
+  return result.append(copied, code.data() + code.size());
+}
+
+template <class Get, class GetLog>
+void require_success(GLuint name, GLenum status, Get get, GetLog get_log, std::string_view what) {
+  GLint value = GL_FALSE;
+  get(name, status, &value);
+  if (value == GL_TRUE) return;
+  get(name, GL_INFO_LOG_LENGTH, &value);
+  std::string log(static_cast<std::size_t>(value) + 1, '\0');
+  get_log(name, value, &value, log.data());
+  log.resize(static_cast<std::size_t>(value));
+  fail(with_note(error(Id::driver_error, "OpenGL refused {}", what), log.substr(0, log.find_last_not_of('\n') + 1)));
+}
+
+void attach_stage(const ProgramObject& program, const Shader& shader, Stage stage) {
+  const SourceFile& source = *shader.module_for(stage).code;
+  const std::string code = stage == Stage::vertex ? with_first_instance(source.text()) : source.text();
+  const GLenum raster_type = stage == Stage::vertex ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER;
+  const Object compiled{program.context, glCreateShader(stage == Stage::compute ? GL_COMPUTE_SHADER : raster_type),
+                        [](GLuint name) { glDeleteShader(name); }};
+  const char* const text = code.c_str();
+  glShaderSource(compiled.name, 1, &text, nullptr);
+  glCompileShader(compiled.name);
+  require_success(compiled.name, GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog,
+                  fmt::format("the shader '{}'", source.name()));
+  glAttachShader(program.name, compiled.name);
+}
+
+void add_leaves(GLuint program, const std::string& name, const Type& type, std::size_t offset,
+                std::vector<UniformLeaf>& leaves) {
+  for (const Member& member : type.members())
+    add_leaves(program, fmt::format("{}.{}", name, member.name), member.type, offset + member.offset, leaves);
+  if (type.is_struct()) return;
+  if (type.is_array() && !type.element().is_numeric()) {
+    for (std::size_t i = 0; i < type.count(); ++i)
+      add_leaves(program, fmt::format("{}[{}]", name, i), type.element(), offset + (i * type.stride()), leaves);
+    return;
+  }
+  const Shape& shape = (type.is_array() ? type.element() : type).shape();
+  if (byte_size(shape.component) != 4)
+    fail(Id::target_unsupported, "the uniform '{}' is {}; put it in a block", name, type.name());
+  const GLint location = glGetUniformLocation(program, name.c_str());
+  if (location >= 0)
+    leaves.push_back({location, shape, static_cast<GLsizei>(std::max<std::uint64_t>(type.count(), 1)), offset});
+}
+
+/// Gives each binding a point of its own, whatever number the shader states, where OpenGL ES lets that be changed.
+class BindPoints {
+ public:
+  BindPoints(GLuint program, const ShaderLayout& layout) : program_(program), layout_(layout) {}
+
+  std::optional<GLuint> assign(const BindGroupEntry& entry) {
+    if (entry.kind == BindingKind::uniform || entry.kind == BindingKind::storage) return assign_block(entry);
+    const GLint location = glGetUniformLocation(program_, entry.name.c_str());
+    if (location < 0) return std::nullopt;
+    if (entry.kind == BindingKind::combined_sampler) {
+      glUniform1i(location, static_cast<GLint>(texture_units_));
+      return texture_units_++;
+    }
+    GLint unit = 0;
+    glGetUniformiv(program_, location, &unit);
+    return claim(entry, unit);
+  }
+
+ private:
+  std::optional<GLuint> assign_block(const BindGroupEntry& entry) {
+    const bool uniform = entry.kind == BindingKind::uniform;
+    const char* const name = entry.name.c_str();
+    const GLuint index = uniform ? glGetUniformBlockIndex(program_, name)
+                                 : glGetProgramResourceIndex(program_, GL_SHADER_STORAGE_BLOCK, name);
+    if (index == GL_INVALID_INDEX) return std::nullopt;
+    confirm_layout(program_, index, layout_.binding(entry.name.substr(0, entry.name.find('['))));
+    if (uniform) {
+      glUniformBlockBinding(program_, index, uniform_points_);
+      return uniform_points_++;
+    }
+    const GLenum property = GL_BUFFER_BINDING;
+    GLint point = 0;
+    glGetProgramResourceiv(program_, GL_SHADER_STORAGE_BLOCK, index, 1, &property, 1, nullptr, &point);
+    return claim(entry, point);
+  }
+
+  GLuint claim(const BindGroupEntry& entry, GLint point) {
+    const auto [holder, is_new] = claimed_.try_emplace({entry.kind, point}, entry.name);
+    if (!is_new)
+      fail(Id::binding_conflict, "'{}' and '{}' are both at binding {}; give each a layout(binding = N) of its own",
+           holder->second, entry.name, point);
+    return static_cast<GLuint>(point);
+  }
+
+  GLuint program_;
+  const ShaderLayout& layout_;
+  GLuint uniform_points_ = 0;
+  GLuint texture_units_ = 0;
+  std::map<std::pair<BindingKind, GLint>, std::string> claimed_;
+};
+
+}  // namespace
+
+std::shared_ptr<ProgramObject> link_program(const std::shared_ptr<Context>& context,
+                                            const detail::ProgramDescription& description) {
+  if (!description.overrides.empty())
+    fail(Id::target_unsupported, "OpenGL has no overrides; define a macro when loading the shader");
+  auto program =
+      std::make_shared<ProgramObject>(context, glCreateProgram(), [](GLuint name) { glDeleteProgram(name); });
+  const GLuint name = program->name;
+  for (const EntryPoint* entry : description.entries) attach_stage(*program, description.shader, entry->stage);
+  for (const SlotAttribute& input : description.inputs) {
+    if (input.column == 0) glBindAttribLocation(name, input.location, input.name.c_str());
+  }
+  glLinkProgram(name);
+  require_success(name, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog,
+                  fmt::format("to link '{}'", description.label));
+
+  const Bound in_use{GL_CURRENT_PROGRAM, name, [](GLuint bound) { glUseProgram(bound); }};
+  BindPoints points{name, description.shader.layout()};
+  for (const BindGroupEntry& entry : description.groups.front().entries)
+    program->bind_points.push_back({entry.kind, points.assign(entry), entry.access});
+  for (const Binding* uniform : description.loose_uniforms)
+    add_leaves(name, uniform->name, uniform->type, 0, program->loose_uniforms.emplace_back());
+  program->first_instance = glGetUniformLocation(name, first_instance_name);
+  return program;
+}
+
+void set_uniform(const UniformLeaf& leaf, const std::byte* bytes) {
+  const void* const values = bytes + leaf.offset;
+  const std::size_t rows = leaf.shape.rows - 1;
+  if (leaf.shape.columns > 1) {
+    const std::array setters{glUniformMatrix2fv,   glUniformMatrix2x3fv, glUniformMatrix2x4fv,
+                             glUniformMatrix3x2fv, glUniformMatrix3fv,   glUniformMatrix3x4fv,
+                             glUniformMatrix4x2fv, glUniformMatrix4x3fv, glUniformMatrix4fv};
+    setters[((leaf.shape.columns - 2) * 3) + rows - 1](leaf.location, leaf.count, GL_FALSE,
+                                                       static_cast<const GLfloat*>(values));
+  } else if (leaf.shape.component == Scalar::f32) {
+    std::array{glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv}[rows](leaf.location, leaf.count,
+                                                                             static_cast<const GLfloat*>(values));
+  } else if (leaf.shape.component == Scalar::u32) {
+    std::array{glUniform1uiv, glUniform2uiv, glUniform3uiv, glUniform4uiv}[rows](leaf.location, leaf.count,
+                                                                                 static_cast<const GLuint*>(values));
+  } else {
+    std::array{glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv}[rows](leaf.location, leaf.count,
+                                                                             static_cast<const GLint*>(values));
+  }
+}
+
+}  // namespace tenon::gles

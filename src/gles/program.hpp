@@ -1,0 +1,39 @@
+#pragma once
+
+#include "gles/context.hpp"
+
+namespace tenon::gles {
+
+/// Where one entry of the bind group goes.
+struct BindPoint {
+  BindingKind kind = BindingKind::uniform;
+  std::optional<GLuint> index{};  ///< A binding point or a unit. Nothing if the driver dropped the binding.
+  Access access = Access::read;
+};
+
+/// What one `glUniform` call sets.
+struct UniformLeaf {
+  GLint location = -1;
+  Shape shape{};
+  GLsizei count = 1;
+  std::size_t offset = 0;
+};
+
+struct ProgramObject : Object {
+  using Object::Object;
+
+  std::vector<BindPoint> bind_points;
+  std::vector<std::vector<UniformLeaf>> loose_uniforms;
+  GLint first_instance = -1;  ///< The uniform that is added to `gl_InstanceID`.
+};
+
+/// Compiles and links, and confirms the layout of every block with the driver. The context must be current.
+[[nodiscard]] std::shared_ptr<ProgramObject> link_program(const std::shared_ptr<Context>& context,
+                                                          const detail::ProgramDescription& description);
+
+/// Refuses a block that the driver lays out otherwise than its reflection says. `index` is the driver's for it.
+void confirm_layout(GLuint program, GLuint index, const Binding& block);
+
+void set_uniform(const UniformLeaf& leaf, const std::byte* bytes);
+
+}  // namespace tenon::gles
