@@ -10,12 +10,15 @@
 
 #include "base/report.hpp"
 #include "check.hpp"
+#include "devices.hpp"
 #include "dump.hpp"
 #include "gen.hpp"
 #include "layout.hpp"
 #include "output.hpp"
 #include "pack.hpp"
 #include "reflect.hpp"
+#include "render.hpp"
+#include "verify.hpp"
 
 namespace tenon::cli {
 namespace {
@@ -171,6 +174,27 @@ void add_gen(Program& program) {
   add_glsl_options(command, options.glsl);
 }
 
+void add_adapter(CLI::App& command, std::string& adapter) {
+  command.add_option("--adapter", adapter, "Part of the name of the adapter to use")->type_name("NAME");
+}
+
+void add_render(Program& program) {
+  auto [command, options] = program.add("render", "Draw a scene file to a PNG picture", run_render);
+  command.add_option("scene", options.scene, "The scene, as JSON")->type_name("FILE")->required();
+  command.add_option("-o,--output", options.output, "The picture")->type_name("FILE")->required();
+  add_adapter(command, options.adapter);
+}
+
+void add_verify(Program& program) {
+  auto [command, options] =
+      program.add("verify", "Prove a shader's block layouts on this machine's driver", run_verify);
+  command.add_option("shader", options.shaders, "A WGSL or GLSL file, or the stages of one pipeline")
+      ->type_name("FILE")
+      ->required();
+  add_adapter(command, options.adapter);
+  add_glsl_options(command, options.glsl);
+}
+
 int run(int argc, char** argv) {
   Program program;
   add_reflect(program);
@@ -179,6 +203,9 @@ int run(int argc, char** argv) {
   add_dump(program);
   add_layout(program);
   add_gen(program);
+  add_render(program);
+  add_verify(program);
+  program.add("devices", "List the adapters and their limits", run_devices);
   return program.run(argc, argv);
 }
 

@@ -9,6 +9,8 @@
 #include <tenon/fit/repack.hpp>
 #include <tenon/fit/shared_blocks.hpp>
 #include <tenon/fit/vertex_input.hpp>
+#include <tenon/gpu/computation.hpp>
+#include <tenon/gpu/model.hpp>
 #include <tenon/layout/compare.hpp>
 #include <tenon/layout/path.hpp>
 #include <tenon/layout/sizes.hpp>
@@ -19,4 +21,5 @@
 #include <tenon/pack/indices.hpp>
 #include <tenon/pack/packer.hpp>
 #include <tenon/pack/vertices.hpp>
+#include <tenon/verify/verify.hpp>
 #include <tenon/wgsl/read.hpp>

@@ -1,0 +1,219 @@
+#include "scene.hpp"
+
+#include <algorithm>
+
+#include <tenon/base/limits.hpp>
+#include <tenon/load/load.hpp>
+
+#include "base/file.hpp"
+#include "base/report.hpp"
+#include "layout_file.hpp"
+#include "png.hpp"
+#include "values.hpp"
+
+namespace tenon::cli {
+namespace {
+
+/// Sets `value` from a key, if that is there. The names are in the order of the enumerators.
+template <class Enum>
+void read_choice(const JsonNode& object, std::string_view key, Enum& value, const std::vector<std::string>& names) {
+  if (const auto given = object.find(key)) value = static_cast<Enum>(given->choice(names));
+}
+
+std::optional<IndexFormat> read_index_format(const std::optional<JsonNode>& name) {
+  return name ? std::optional{static_cast<IndexFormat>(name->choice({"uint16", "uint32"}))} : std::nullopt;
+}
+
+/// Scenes written on Windows separate folders with backslashes.
+std::filesystem::path file_named(const JsonNode& name, const std::filesystem::path& folder) {
+  std::string text = name.string();
+  std::ranges::replace(text, '\\', '/');
+  return folder / path_from_text(text);
+}
+
+Shader read_shader(const JsonNode& node, const std::filesystem::path& folder) {
+  if (!node.is_object()) return node.blame([&] { return load_shader(file_named(node, folder)); });
+  node.allow_keys({"vertex", "fragment"});
+  std::vector<Shader> stages;
+  for (const Stage stage : {Stage::vertex, Stage::fragment}) {
+    const JsonNode file = node.at(to_string(stage));
+    stages.push_back(file.blame([&] { return load_shader(file_named(file, folder), {.stage = stage}); }));
+  }
+  return node.blame([&] { return link_shaders(stages); });
+}
+
+void read_target(const JsonNode& root, Scene& scene) {
+  if (const auto size = root.find("size")) {
+    std::ignore = size->numbers(2);
+    scene.target.width = static_cast<std::uint32_t>((*size)[0].integer(1, limit::picture_side));
+    scene.target.height = static_cast<std::uint32_t>((*size)[1].integer(1, limit::picture_side));
+  }
+  if (const auto clear = root.find("clear")) {
+    const std::vector<double> color = clear->numbers(4);
+    if (std::ranges::any_of(color, [](double channel) { return channel < 0 || channel > 1; }))
+      clear->refuse(Id::value_out_of_range, "a colour's channels go from 0 to 1");
+    std::ranges::transform(color, scene.pass.clear->begin(),
+                           [](double channel) { return static_cast<float>(channel); });
+  }
+  if (const auto depth = root.find("depth"); depth && depth->boolean()) scene.target.depth = TextureFormat::depth24plus;
+  if (const auto samples = root.find("samples")) {
+    scene.target.samples = samples->uint32();
+    if (scene.target.samples != 1 && scene.target.samples != 4)
+      samples->refuse(Id::json_value, "a picture has 1 or 4 samples");
+  }
+}
+
+void read_pipeline(const JsonNode& root, ModelOptions& model) {
+  if (const auto layout = root.find("bufferLayout")) model.buffer_layout = layout_from_json(*layout);
+  if (const auto primitive = root.find("primitive")) {
+    primitive->allow_keys({"topology", "stripIndexFormat", "frontFace", "cullMode"});
+    read_choice(*primitive, "topology", model.primitive.topology,
+                {"point-list", "line-list", "line-strip", "triangle-list", "triangle-strip"});
+    read_choice(*primitive, "frontFace", model.primitive.front_face, {"ccw", "cw"});
+    read_choice(*primitive, "cullMode", model.primitive.cull_mode, {"none", "front", "back"});
+  }
+  if (const auto blend = root.find("blend"))
+    model.blend = blend->choice({"alpha", "additive"}) == 0 ? alpha_blend : additive_blend;
+  if (const auto entry = root.find("vertexEntryPoint")) model.vertex_entry = entry->string();
+  if (const auto entry = root.find("fragmentEntryPoint")) model.fragment_entry = entry->string();
+  if (const auto overrides = root.find("overrides")) {
+    for (const std::string& name : overrides->keys()) {
+      const JsonNode value = overrides->at(name);
+      model.overrides.push_back({name, value.is_boolean() ? static_cast<double>(value.boolean()) : value.number()});
+    }
+  }
+}
+
+std::optional<IndexFormat> stated_index_format(const JsonNode& root, Topology topology) {
+  const auto primitive = root.find("primitive");
+  const auto strip = primitive ? primitive->find("stripIndexFormat") : std::nullopt;
+  const std::optional<IndexFormat> format = read_index_format(root.find("indexFormat"));
+  const std::optional<IndexFormat> strip_format = read_index_format(strip);
+  if (strip && !is_strip(topology)) strip->refuse(Id::json_value, "only a strip topology has a strip index format");
+  if (strip && format && format != strip_format) strip->refuse(Id::json_value, "it must be the same as indexFormat");
+  return format ? format : strip_format;
+}
+
+void read_indices(const JsonNode& root, Scene& scene) {
+  const Topology topology = scene.model.primitive.topology;
+  const std::optional<IndexFormat> stated = stated_index_format(root, topology);
+  const auto list = root.find("indices");
+  if (!list) return;
+  std::vector<std::uint32_t>& indices = scene.indices.emplace(list->size());
+  for (std::size_t i = 0; i < indices.size(); ++i)
+    indices[i] =
+        static_cast<std::uint32_t>((*list)[i].integer(0, stated == IndexFormat::uint16 ? UINT16_MAX : UINT32_MAX));
+  const bool small = std::ranges::all_of(indices, [](std::uint32_t index) { return index <= UINT16_MAX; });
+  scene.index_format = stated.value_or(small ? IndexFormat::uint16 : IndexFormat::uint32);
+  if (is_strip(topology) && scene.index_format == IndexFormat::uint16)
+    std::ranges::replace(indices, std::uint32_t{UINT16_MAX}, UINT32_MAX);
+}
+
+Draw read_draw(const JsonNode& root) {
+  Draw draw;
+  const auto read = [&](std::string_view key, auto& value) {
+    if (const auto given = root.find(key)) value = given->uint32();
+  };
+  read("vertexCount", draw.vertex_count);
+  read("indexCount", draw.index_count);
+  read("instanceCount", draw.instance_count);
+  read("firstVertex", draw.first_vertex);
+  read("firstIndex", draw.first_index);
+  read("firstInstance", draw.first_instance);
+  if (const auto base = root.find("baseVertex"))
+    draw.base_vertex = static_cast<std::int32_t>(base->integer(INT32_MIN, INT32_MAX));
+  return draw;
+}
+
+SamplerOptions read_sampler(const JsonNode& node) {
+  node.allow_keys({"magFilter", "minFilter", "addressModeU", "addressModeV"});
+  // WebGPU's defaults, as the keys are WebGPU's.
+  SamplerOptions sampler{.mag_filter = Filter::nearest, .min_filter = Filter::nearest};
+  read_choice(node, "magFilter", sampler.mag_filter, {"nearest", "linear"});
+  read_choice(node, "minFilter", sampler.min_filter, {"nearest", "linear"});
+  read_choice(node, "addressModeU", sampler.address_u, {"clamp-to-edge", "repeat", "mirror-repeat"});
+  read_choice(node, "addressModeV", sampler.address_v, {"clamp-to-edge", "repeat", "mirror-repeat"});
+  return sampler;
+}
+
+SceneTexture read_texture(const JsonNode& node, const std::filesystem::path& folder, Scene& scene) {
+  if (node.is_object()) node.allow_keys({"image", "srgb", "sampler"});
+  const JsonNode file = node.is_object() ? node.at("image") : node;
+  SceneTexture texture{file.blame([&] { return load_image(scene.files.emplace_back(file_named(file, folder))); }), {}};
+  if (!node.is_object()) return texture;
+  if (const auto srgb = node.find("srgb"); srgb && srgb->boolean())
+    texture.image.format = TextureFormat::rgba8unorm_srgb;
+  if (const auto sampler = node.find("sampler")) texture.sampler = read_sampler(*sampler);
+  return texture;
+}
+
+void read_bindings(const JsonNode& object, const std::filesystem::path& folder, Scene& scene) {
+  const ShaderLayout& layout = scene.model.shader.layout();
+  for (const std::string& key : object.keys()) {
+    const JsonNode node = object.at(key);
+    const std::size_t bracket = std::min(key.find('['), key.size());
+    const Binding& declared = *node.blame([&] { return &layout.binding(key.substr(0, bracket)); });
+    const std::string name = declared.name + key.substr(bracket);
+    if (std::ranges::find(scene.bindings, name, &SceneBinding::name) != scene.bindings.end())
+      node.refuse(Id::json_value, fmt::format("'{}' is given twice, by two of its names", name));
+    if (declared.type) {
+      scene.bindings.push_back({name, node, bytes_from_json({declared.name, declared.type}, node)});
+    } else if (declared.kind == BindingKind::sampler) {
+      scene.bindings.push_back({name, node, read_sampler(node)});
+    } else {
+      scene.bindings.push_back({name, node, read_texture(node, folder, scene)});
+    }
+  }
+}
+
+/// The counts are the device's to limit.
+VertexInput resolve_inputs(const JsonNode& root, const ModelOptions& model) {
+  VertexOptions options{limits_of(model.shader.language() == Language::glsl ? Target::gles : Target::webgpu), true,
+                        true};
+  options.limits.vertex_buffers = options.limits.vertex_attributes = limit::vertex_attributes;
+  const EntryPoint& entry =
+      *root.at("shader").blame([&] { return &model.shader.layout().entry_point(Stage::vertex, model.vertex_entry); });
+  return root.find("bufferLayout").value_or(root).blame([&] {
+    return resolve_vertex_input(entry, model.buffer_layout, options);
+  });
+}
+
+}  // namespace
+
+Scene scene_from_json(const JsonNode& root, const std::filesystem::path& folder) {
+  root.allow_keys({"shader",
+                   "vertexEntryPoint",
+                   "fragmentEntryPoint",
+                   "overrides",
+                   "size",
+                   "clear",
+                   "depth",
+                   "samples",
+                   "blend",
+                   "bufferLayout",
+                   "attributes",
+                   "indices",
+                   "indexFormat",
+                   "bindings",
+                   "primitive",
+                   "vertexCount",
+                   "indexCount",
+                   "instanceCount",
+                   "firstVertex",
+                   "firstIndex",
+                   "baseVertex",
+                   "firstInstance"});
+  Scene scene{root};
+  read_target(root, scene);
+  read_pipeline(root, scene.model);
+  read_indices(root, scene);
+  scene.draw = read_draw(root);
+  scene.model.shader = read_shader(root.at("shader"), folder);
+  scene.files.assign(scene.model.shader.files().begin(), scene.model.shader.files().end());
+  const VertexInput input = resolve_inputs(root, scene.model);
+  if (const auto attributes = root.find("attributes")) scene.attributes = attributes_from_json(*attributes, input);
+  if (const auto bindings = root.find("bindings")) read_bindings(*bindings, folder, scene);
+  return scene;
+}
+
+}  // namespace tenon::cli

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <variant>
+
+#include <tenon/gpu/model.hpp>
+
+#include "json.hpp"
+#include "scene_attributes.hpp"
+
+namespace tenon::cli {
+
+struct SceneTexture {
+  Image image;
+  std::optional<SamplerOptions> sampler;
+};
+
+struct SceneBinding {
+  std::string name;
+  JsonNode source;
+  std::variant<std::vector<std::byte>, SceneTexture, SamplerOptions> value;
+};
+
+/// A scene file, read and checked as far as can be done with no device.
+struct Scene {
+  JsonNode source;
+  ModelOptions model{};
+  TargetOptions target{};
+  PassOptions pass{};
+  std::vector<SceneAttributes> attributes{};
+  std::optional<std::vector<std::uint32_t>> indices{};  ///< A restart is the largest uint32, whatever the format.
+  IndexFormat index_format = IndexFormat::uint16;
+  std::vector<SceneBinding> bindings{};
+  Draw draw{};
+  std::vector<std::filesystem::path> files{};  ///< The shaders and pictures that it names.
+};
+
+/// File names in the scene count from `folder`.
+[[nodiscard]] Scene scene_from_json(const JsonNode& root, const std::filesystem::path& folder);
+
+}  // namespace tenon::cli

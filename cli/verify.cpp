@@ -1,0 +1,43 @@
+#include "verify.hpp"
+
+#include <tenon/load/load.hpp>
+#include <tenon/verify/verify.hpp>
+
+#include "base/report.hpp"
+#include "base/text.hpp"
+#include "devices.hpp"
+#include "output.hpp"
+
+namespace tenon::cli {
+namespace {
+
+std::string describe(const BlockVerdict& block) {
+  std::string text = block.block + ": ";
+  switch (block.verdict) {
+    case Verdict::agrees: text += fmt::format("ok, the GPU saw all {} values as written\n", block.values); break;
+    case Verdict::differs: text += "MISMATCH\n"; break;
+    case Verdict::not_run: text += "not run, as the driver cannot run this block\n"; break;
+  }
+  for (const std::string& reason : block.reasons) text += fmt::format("  {}\n", reason);
+  return printable(text);
+}
+
+}  // namespace
+
+int run_verify(const VerifyOptions& options) {
+  const Shader shader = load_shaders(options.shaders, options.glsl);
+  const Device device = open_device_for(shader, options.adapter);
+  print(fmt::format("{}: {}\n", device.info().api, printable(device.info().adapter)));
+  const std::vector<BlockVerdict> verdicts = verify(device, shader);
+  if (verdicts.empty()) print("the shader has no blocks\n");
+  Diagnostics mismatches;
+  for (const BlockVerdict& block : verdicts) {
+    print(describe(block));
+    if (block.verdict == Verdict::differs)
+      mismatches.push_back(error(Id::driver_layout, "the GPU does not see '{}' as tenon writes it", block.block));
+  }
+  throw_if_errors(mismatches);
+  return exit_success;
+}
+
+}  // namespace tenon::cli
