@@ -106,6 +106,11 @@ class Batch {
       copy_strided(out, out_stride, data_, stride_, size, count_);
       return;
     }
+    // A short last batch takes the general way, whole.
+    if (now_.components == 3 && unit <= 4 && stride_ == 3 * unit && out_stride == size && count_ % (4 * most_lanes) == 0) {
+      kernels_.add_fourth[unit / 2](out, data_, count_, ones[index(now_.encoding)]);
+      return;
+    }
     std::array<std::byte, 40> missing{};
     if (components == 4) store(&missing[3 * unit], ones[index(now_.encoding)]);
     if (in_scratch_ && size == 4) {
@@ -195,11 +200,11 @@ void check_convertible(const VertexKernels& kernels, const Element& to, const Ve
 void convert_column(const VertexKernels& kernels, std::byte* out, std::size_t out_stride, const Element& to,
                     const std::byte* in, const VertexView& from, std::size_t count) noexcept {
   if (count == 0) return;
+  if (to.is_stored_in(from)) {
+    copy_strided(out, out_stride, in, from.stride, to.size(), count);
+    return;
+  }
   if (to.components == from.components && to.bgra == from.bgra) {
-    if (to.encoding == from.encoding) {
-      copy_strided(out, out_stride, in, from.stride, to.size(), count);
-      return;
-    }
     const Convert kernel = kernels.convert[index(from.encoding)][index(to.encoding)];
     if (kernel != nullptr && out_stride == to.size() && from.stride == from.element_size()) {
       kernel(out, in, count * to.components);

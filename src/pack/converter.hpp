@@ -16,6 +16,9 @@ struct Element {
   bool bgra;
 
   [[nodiscard]] std::size_t size() const noexcept { return std::size_t{byte_size(storage_of(encoding))} * components; }
+  [[nodiscard]] bool is_stored_in(const VertexView& view) const noexcept {
+    return encoding == view.encoding && components == view.components && bgra == view.bgra;
+  }
 };
 
 [[nodiscard]] inline Element element_of(VertexFormat format) noexcept {

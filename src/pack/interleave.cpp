@@ -8,6 +8,7 @@
 #include "base/report.hpp"
 #include "base/text.hpp"
 #include "pack/converter.hpp"
+#include "pack/weave.hpp"
 
 namespace tenon {
 namespace {
@@ -74,6 +75,24 @@ void write_attributes(std::byte* out, const RecordLayout& layout, std::span<cons
   }
 }
 
+/// Records are put together in the cache and leave it whole and in order, as write-combined GPU memory wants them.
+void write_records(std::byte* out, const RecordLayout& layout, std::span<const AttributeData> attributes,
+                   std::size_t first, std::size_t end, const VertexKernels& kernels) {
+  alignas(detail::cache_line) std::array<std::byte, scratch_size> records;
+  const std::size_t batch = std::min<std::size_t>({end - first, detail::batch_vertices, scratch_size / layout.stride});
+  std::memset(records.data(), 0, batch * layout.stride);
+  const bool streams = (end - first) * layout.stride >= detail::streaming_bytes;
+  for (std::size_t done = first; done < end; done += batch) {
+    const std::size_t now = std::min(batch, end - done);
+    write_attributes(records.data(), layout, attributes, done, now, kernels);
+    if (streams) {
+      kernels.stream(out + (done * layout.stride), records.data(), now * layout.stride);
+    } else {
+      std::memcpy(out + (done * layout.stride), records.data(), now * layout.stride);
+    }
+  }
+}
+
 }  // namespace
 
 std::size_t count_vertices(const RecordLayout& layout, std::span<const AttributeData> attributes) {
@@ -116,21 +135,10 @@ std::size_t interleave_into(std::span<std::byte> out, const RecordLayout& layout
     return count;
   }
 
-  // Records are put together in the cache and leave it whole and in order, as write-combined GPU memory wants them.
-  alignas(64) std::array<std::byte, scratch_size> records;
-  const std::size_t batch = std::min<std::size_t>({count, detail::batch_vertices, scratch_size / layout.stride});
-  std::memset(records.data(), 0, batch * layout.stride);
-  const bool streams = size >= detail::streaming_bytes;
-  for (std::size_t done = 0; done < count; done += batch) {
-    const std::size_t now = std::min(batch, count - done);
-    write_attributes(records.data(), layout, attributes, done, now, kernels);
-    if (streams) {
-      kernels.stream(&out[done * layout.stride], records.data(), now * layout.stride);
-    } else {
-      std::memcpy(&out[done * layout.stride], records.data(), now * layout.stride);
-    }
-  }
-  if (streams) hwy::FlushStream();
+  const detail::VertexRun woven = detail::weave_records(out.data(), layout, attributes, count, kernels);
+  write_records(out.data(), layout, attributes, 0, woven.first, kernels);
+  write_records(out.data(), layout, attributes, woven.first + woven.count, count, kernels);
+  if (size >= detail::streaming_bytes) hwy::FlushStream();
   return count;
 }
 

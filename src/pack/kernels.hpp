@@ -17,6 +17,33 @@ using Convert = void (*)(std::byte* out, const std::byte* in, std::size_t count)
 /// True if every number is whole and in range.
 using Fits = bool (*)(const std::byte* in, std::size_t count, double least, double most);
 
+/// Vectors are capped at this many words, so that a partial one fits a small array whatever the hardware.
+inline constexpr std::size_t most_lanes = 16;
+inline constexpr std::size_t cache_line = 64;
+
+/// How dense attributes, the strands, make records. As many records as a vector has lanes fill `words` vectors.
+struct Weave {
+  static constexpr std::size_t most_words = 16;
+  static constexpr std::size_t most_strands = 6;
+
+  struct Strand {
+    const std::byte* data;
+    std::size_t words;
+    const std::byte* upcoming;  ///< The source of the next batch, to prefetch while streaming.
+    std::size_t source_stride;
+  };
+
+  /// For each output vector and strand: the word that a load starts at, and where in it each lane's word is, or -1.
+  alignas(cache_line) std::int32_t picks[most_words][most_strands][most_lanes];
+  std::size_t first_word[most_words][most_strands];
+  std::array<Strand, most_strands> strands;
+  std::size_t words;
+  bool streams;
+};
+
+/// Makes vertices of four components from dense ones of three. `count` is a multiple of 4 * `most_lanes`.
+using AddFourth = void (*)(std::byte* out, const std::byte* in, std::size_t count, std::uint64_t fourth);
+
 struct VertexKernels {
   /// By source, then destination. Null where the way leads through floats.
   std::array<std::array<Convert, encoding_count>, encoding_count> convert{};
@@ -26,6 +53,11 @@ struct VertexKernels {
   Convert swap_red_and_blue = nullptr;
   /// A copy that goes around the cache. `count` is in bytes.
   Convert stream = nullptr;
+  /// For components of 1, 2 and 4 bytes.
+  std::array<AddFourth, 3> add_fourth{};
+  /// By the number of strands, less one. `count` is a multiple of `most_lanes`. Null where vectors are too short to gain.
+  std::array<void (*)(std::byte* out, const Weave& weave, std::size_t count), Weave::most_strands> weave{};
+  std::size_t (*lanes)() = nullptr;
 };
 
 [[nodiscard]] const VertexKernels& vertex_kernels();

@@ -9,6 +9,7 @@
 #define HWY_TARGET_INCLUDE "pack/vertex_kernels.cpp"
 #include <hwy/foreach_target.h>
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -17,8 +18,6 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Capped, so that a partial vector fits a small array whatever the hardware.
-constexpr std::size_t most_lanes = 16;
 using Floats = hn::CappedTag<float, most_lanes>;
 using Ints = hn::RebindToSigned<Floats>;
 using Words = hn::RebindToUnsigned<Floats>;
@@ -76,9 +75,12 @@ HWY_INLINE V quantize(D d, V x, V factor) {
 template <Encoding E>
 HWY_INLINE void encode_normalized(Storage<E>* out, const float* in) {
   const Floats d;
-  const hn::Rebind<Storage<E>, Floats> narrow;
+  using Bits = std::make_unsigned_t<Storage<E>>;
+  const hn::Rebind<Bits, Floats> narrow;
   const auto rounded = quantize<std::is_signed_v<Storage<E>>>(d, hn::LoadU(d, in), hn::Set(d, scale<E>));
-  hn::StoreU(hn::DemoteTo(narrow, hn::ConvertTo(Ints{}, rounded)), narrow, out);
+  // The addition leaves the whole number in the low bits.
+  const auto whole = hn::BitCast(Words{}, hn::Add(rounded, hn::Set(d, 0x1.8p23F)));
+  hn::StoreU(hn::TruncateTo(narrow, whole), narrow, reinterpret_cast<Bits*>(out));
 }
 
 template <Encoding E>
@@ -241,6 +243,64 @@ void stream(std::byte* out, const std::byte* in, std::size_t count) {
   std::memcpy(out + i, in + i, count - i);
 }
 
+template <class T>
+void add_fourth(std::byte* out, const std::byte* in, std::size_t count, std::uint64_t fourth) {
+  const hn::CappedTag<T, most_lanes * 4 / sizeof(T)> d;
+  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+    hn::Vec<decltype(d)> x, y, z;
+    hn::LoadInterleaved3(d, reinterpret_cast<const T*>(in) + (3 * i), x, y, z);
+    hn::StoreInterleaved4(x, y, z, hn::Set(d, static_cast<T>(fourth)), d, reinterpret_cast<T*>(out) + (4 * i));
+  }
+}
+
+std::size_t word_lanes() { return hn::Lanes(Ints{}); }
+
+#if HWY_MAX_BYTES >= 32
+template <std::size_t Strands, bool Streams>
+HWY_INLINE void weave_vectors(std::int32_t* out, const Weave& weave, std::size_t count) {
+  const Ints d;
+  const std::size_t lanes = hn::Lanes(d);
+  const std::size_t words = weave.words;
+  std::array<const std::int32_t*, Strands> in{};
+  for (std::size_t s = 0; s < Strands; ++s) in[s] = reinterpret_cast<const std::int32_t*>(weave.strands[s].data);
+  for (std::size_t done = 0; done < count; done += lanes) {
+    for (std::size_t vector = 0; vector < words; ++vector, out += lanes) {
+      auto record = hn::Zero(d);
+      for (std::size_t s = 0; s < Strands; ++s) {
+        const auto picks = hn::Load(d, weave.picks[vector][s]);
+        const auto is_own = hn::Gt(picks, hn::Set(d, -1));
+        // x86 looks only at the low bits of an index.
+        const auto indices = hn::IndicesFromVec(d, HWY_ARCH_X86 && !HWY_IS_DEBUG_BUILD ? picks : hn::IfThenElseZero(is_own, picks));
+        record = hn::IfThenElse(is_own, hn::TableLookupLanes(hn::LoadU(d, in[s] + weave.first_word[vector][s]), indices), record);
+      }
+      if constexpr (Streams) {
+        hn::Stream(record, d, out);
+      } else {
+        hn::StoreU(record, d, out);
+      }
+    }
+    for (std::size_t s = 0; s < Strands; ++s) {
+      const Weave::Strand& strand = weave.strands[s];
+      in[s] += lanes * strand.words;
+      if constexpr (Streams) {
+        const std::size_t step = std::max(cache_line, strand.source_stride);
+        for (std::size_t at = done * strand.source_stride; at < (done + lanes) * strand.source_stride; at += step)
+          hwy::Prefetch(strand.upcoming + at);
+      }
+    }
+  }
+}
+
+template <std::size_t Strands>
+void weave_strands(std::byte* out, const Weave& weave, std::size_t count) {
+  if (weave.streams) {
+    weave_vectors<Strands, true>(reinterpret_cast<std::int32_t*>(out), weave, count);
+  } else {
+    weave_vectors<Strands, false>(reinterpret_cast<std::int32_t*>(out), weave, count);
+  }
+}
+#endif
+
 template <Encoding From, Encoding To>
 constexpr Convert conversion() {
   using enum Encoding;
@@ -280,7 +340,11 @@ constexpr void add_kernels(VertexKernels& table, std::index_sequence<To...> /*de
 
 template <std::size_t... From>
 constexpr VertexKernels make_kernels(std::index_sequence<From...> all) {
-  VertexKernels table{.swap_red_and_blue = swap_red_and_blue, .stream = stream};
+  VertexKernels table{.swap_red_and_blue = swap_red_and_blue, .stream = stream,
+  .add_fourth = {add_fourth<std::uint8_t>, add_fourth<std::uint16_t>, add_fourth<std::uint32_t>}, .lanes = word_lanes};
+#if HWY_MAX_BYTES >= 32
+  table.weave = {weave_strands<1>, weave_strands<2>, weave_strands<3>, weave_strands<4>, weave_strands<5>, weave_strands<6>};
+#endif
   (add_kernels<static_cast<Encoding>(From)>(table, all), ...);
   return table;
 }
