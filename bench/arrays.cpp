@@ -97,11 +97,12 @@ void add_read_back(std::size_t count) {
     std::vector<Particle> particles(count);
     Particle* next = particles.data();
     for (const Padded& p : *in) {
-      *next++ = {p.position_and_mass.xyz,
-                 p.position_and_mass.w,
-                 p.velocity.xyz,
-                 p.color,
-                 {p.basis[0].xyz, p.basis[1].xyz, p.basis[2].xyz}};
+      Particle& particle = *next++;
+      particle.position = p.position_and_mass.xyz;
+      particle.mass = p.position_and_mass.w;
+      particle.velocity = p.velocity.xyz;
+      particle.color = p.color;
+      for (int i = 0; i < 3; ++i) particle.basis[i] = p.basis[i].xyz;
     }
     *out = std::move(particles);
   });

@@ -21,6 +21,11 @@ using Fits = bool (*)(const std::byte* in, std::size_t count, double least, doub
 inline constexpr std::size_t most_lanes = 16;
 inline constexpr std::size_t cache_line = 64;
 
+/// How many elements of `size` bytes lie between an address and the next multiple of `alignment`.
+[[nodiscard]] inline std::size_t elements_before(std::size_t alignment, const void* address, std::size_t size) noexcept {
+  return (alignment - (reinterpret_cast<std::uintptr_t>(address) % alignment)) % alignment / size;
+}
+
 /// How dense attributes, the strands, make records. As many records as a vector has lanes fill `words` vectors.
 struct Weave {
   static constexpr std::size_t most_words = 16;

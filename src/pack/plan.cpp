@@ -32,6 +32,8 @@ Plan::Plan(const HostType& host, BlockLayout block) : block_(std::move(block)) {
   if (const auto rules = find_native(host, block_.type, block_.type.size())) {
     static_rules_ = native_rules.at(*rules);
     native_ = host.writers.at(*rules);
+  } else {
+    moves_ = Moves::of(steps_);
   }
 }
 

@@ -99,12 +99,12 @@ void write_steps(Steps steps, const Sink& sink, std::size_t gpu, const std::byte
                  std::size_t open_count) noexcept;
 
 /// Fills `count` whole strides of a scratch buffer a step at a time, which spares each element the dispatch.
+/// The scratch starts as zeros, and no batch writes anything else to the padding.
 void fill_batch(const Step& repeat, Steps body, std::byte* out, const std::byte* host, std::size_t count) noexcept {
   if (repeat.native != nullptr) {
     repeat.native(out, host, count);
     return;
   }
-  std::memset(out, 0, count * repeat.gpu_stride);
   for (std::size_t i = 0; i < body.size(); i += 1 + body[i].body) {
     const Step& step = body[i];
     if (step.kind == Kind::copy) {
@@ -128,8 +128,10 @@ void write_repeat(const Step& step, Steps body, const Sink& sink, std::size_t gp
     step.native(sink.bytes + gpu, host, count);
   } else if (stride <= scratch_size && step.pads_last && count >= 4) {
     alignas(64) std::array<std::byte, scratch_size> scratch;
+    const std::size_t most = std::min(count, scratch_size / stride);
+    std::memset(scratch.data(), 0, most * stride);
     for (std::size_t done = 0, batch = 0; done < count; done += batch) {
-      batch = std::min(count - done, scratch_size / stride);
+      batch = std::min(count - done, most);
       fill_batch(step, body, scratch.data(), host + (done * step.host_stride), batch);
       sink.put(gpu + (done * stride), scratch.data(), batch * stride);
     }
@@ -218,6 +220,8 @@ void Plan::check_values(const void* value) const {
 void Plan::write(std::byte* out, const void* value) const noexcept {
   if (native_ != nullptr) {
     native_(out, value, 1);
+  } else if (moves_) {
+    moves_->run(out, static_cast<const std::byte*>(value));
   } else {
     write_steps(steps_, Memory{out}, 0, static_cast<const std::byte*>(value), 0);
   }

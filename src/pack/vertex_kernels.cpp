@@ -37,8 +37,11 @@ void each_vector(std::byte* out, const std::byte* in, std::size_t count) {
   if (count >= lanes) {
     auto* const to = reinterpret_cast<To*>(out);
     const auto* const from = reinterpret_cast<const From*>(in);
-    for (std::size_t i = 0; i + lanes < count; i += lanes) Step(to + i, from + i);
-    Step(to + count - lanes, from + count - lanes);  // It may overlap the one before.
+    // The first and last steps may overlap their neighbours, so that the wider side is aligned in between.
+    std::size_t i = sizeof(From) > sizeof(To) ? elements_before(lanes * 4, in, sizeof(From)) : elements_before(lanes * 4, out, sizeof(To));
+    if (i > 0) Step(to, from);
+    for (; i + lanes < count; i += lanes) Step(to + i, from + i);
+    Step(to + count - lanes, from + count - lanes);
     return;
   }
   std::array<From, most_lanes> source{};
@@ -67,9 +70,17 @@ HWY_INLINE V round_scaled(D d, V x, V factor) {
 }
 
 template <bool Signed, class D, class V>
+HWY_INLINE V clamped(D d, V x) {
+  if constexpr (Signed) {
+    return hn::IfThenElseZero(hn::Eq(x, x), hn::Min(hn::Max(x, hn::Set(d, -1)), hn::Set(d, 1)));
+  } else {
+    return hn::IfThenElseZero(hn::Gt(x, hn::Zero(d)), hn::Min(x, hn::Set(d, 1)));
+  }
+}
+
+template <bool Signed, class D, class V>
 HWY_INLINE V quantize(D d, V x, V factor) {
-  const V number = hn::IfThenElseZero(hn::Eq(x, x), x);
-  return round_scaled(d, hn::Min(hn::Max(number, hn::Set(d, Signed ? -1 : 0)), hn::Set(d, 1)), factor);
+  return round_scaled(d, clamped<Signed>(d, x), factor);
 }
 
 template <Encoding E>
@@ -77,9 +88,14 @@ HWY_INLINE void encode_normalized(Storage<E>* out, const float* in) {
   const Floats d;
   using Bits = std::make_unsigned_t<Storage<E>>;
   const hn::Rebind<Bits, Floats> narrow;
-  const auto rounded = quantize<std::is_signed_v<Storage<E>>>(d, hn::LoadU(d, in), hn::Set(d, scale<E>));
-  // The addition leaves the whole number in the low bits.
-  const auto whole = hn::BitCast(Words{}, hn::Add(rounded, hn::Set(d, 0x1.8p23F)));
+  const auto x = clamped<std::is_signed_v<Storage<E>>>(d, hn::LoadU(d, in));
+  // Adding this leaves the nearest whole number in the low bits.
+  const auto shifter = hn::Set(d, 0x1.8p23F);
+#if HWY_NATIVE_FMA
+  const auto whole = hn::BitCast(Words{}, hn::MulAdd(x, hn::Set(d, scale<E>), shifter));
+#else
+  const auto whole = hn::BitCast(Words{}, hn::Add(round_scaled(d, x, hn::Set(d, scale<E>)), shifter));
+#endif
   hn::StoreU(hn::TruncateTo(narrow, whole), narrow, reinterpret_cast<Bits*>(out));
 }
 
@@ -234,7 +250,7 @@ void swap_red_and_blue(std::byte* HWY_RESTRICT out, const std::byte* HWY_RESTRIC
 void stream(std::byte* out, const std::byte* in, std::size_t count) {
   const Words u;
   const std::size_t width = hn::Lanes(u) * 4;
-  std::size_t i = std::min(count, (width - (reinterpret_cast<std::uintptr_t>(out) % width)) % width);
+  std::size_t i = std::min(count, elements_before(width, out, 1));
   std::memcpy(out, in, i);
   for (; i + width <= count; i += width) {
     hn::Stream(hn::LoadU(u, reinterpret_cast<const std::uint32_t*>(in + i)), u,

@@ -24,7 +24,8 @@ void add_strand(Weave& weave, std::size_t strand, const RecordAttribute& attribu
   const std::size_t words = attribute.size() / 4;
   weave.strands[strand].words = words;
   for (std::size_t vector = 0, word = 0, taken = 0; vector < weave.words; ++vector) {
-    const std::size_t first = weave.first_word[vector][strand] = taken;
+    // One vector holds all of a one-word strand, and loads faster from its start.
+    const std::size_t first = weave.first_word[vector][strand] = words == 1 ? 0 : taken;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const bool is_own = word - offset < words;
       weave.picks[vector][strand][lane] = is_own ? static_cast<std::int32_t>(taken++ - first) : -1;

@@ -5,7 +5,7 @@
 namespace tenon::wgsl {
 
 ExpressionParser::ExpressionParser(const Tokens& tokens, Outline& outline, std::pmr::memory_resource& memory)
-    : tokens_(tokens), outline_(outline), symbols_(tokens.symbol_count(), &memory), hidden_(&memory) {
+    : tokens_(tokens), outline_(outline), symbols_(tokens.per_symbol(memory, SymbolState{})), hidden_(&memory) {
   hidden_.reserve(32);
 }
 

@@ -50,7 +50,7 @@ class ExpressionParser {
 
   /// What a local name stands for, where that can be a texture.
   struct Origin {
-    enum class Kind : std::uint8_t { module, parameter, alias, value } kind = Kind::module;
+    enum class Kind : std::uint32_t { module, parameter, alias, value } kind = Kind::module;
     std::uint32_t index = 0;
   };
 
@@ -85,7 +85,7 @@ class ExpressionParser {
   TokenIndex at_ = 0;
   std::uint32_t depth_ = 0;
   std::uint32_t declaration_ = 1;
-  std::pmr::vector<SymbolState> symbols_;
+  std::span<SymbolState> symbols_;
   std::pmr::vector<Hidden> hidden_;
 };
 

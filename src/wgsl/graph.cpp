@@ -7,7 +7,7 @@ namespace tenon::wgsl {
 Graph::Graph(const Tokens& tokens, const Outline& outline, std::pmr::memory_resource& memory)
     : tokens_(tokens),
       outline_(outline),
-      by_symbol_(tokens.symbol_count(), undeclared, &memory),
+      by_symbol_(tokens.per_symbol(memory, undeclared)),
       order_(&memory),
       path_(&memory) {
   const auto count = static_cast<DeclarationIndex>(outline.declarations.size());

@@ -49,7 +49,7 @@ class Graph {
 
   const Tokens& tokens_;
   const Outline& outline_;
-  std::pmr::vector<DeclarationIndex> by_symbol_;
+  std::span<DeclarationIndex> by_symbol_;
   std::pmr::vector<DeclarationIndex> order_;
   mutable std::pmr::vector<Step> path_;
 };

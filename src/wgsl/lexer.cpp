@@ -55,7 +55,9 @@ class Lexer {
   [[nodiscard]] std::string_view rest(const char* at) const { return {at, end_}; }
 
   const char* emit(const char* at, std::ptrdiff_t length, Tok kind, Symbol symbol = 0) {
-    Token& token = tokens_.emplace_back();
+    constexpr Token blank{};
+    tokens_.push_back(blank);  // Unlike emplace_back, this is inlined.
+    Token& token = tokens_.back();
     token.offset = static_cast<std::uint32_t>(at - begin_);
     token.length = static_cast<std::uint32_t>(length);
     token.symbol = symbol;

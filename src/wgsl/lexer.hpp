@@ -25,13 +25,19 @@ class Tokens {
   [[nodiscard]] const Token& operator[](TokenIndex index) const noexcept { return list_[index]; }
   [[nodiscard]] const Word& word(TokenIndex index) const noexcept { return symbols_.word(list_[index].symbol); }
   [[nodiscard]] const Word& word_of(Symbol symbol) const noexcept { return symbols_.word(symbol); }
-  [[nodiscard]] std::uint32_t symbol_count() const noexcept { return symbols_.size(); }
   [[nodiscard]] std::size_t size() const noexcept { return list_.size(); }
 
   [[nodiscard]] std::string_view text(TokenIndex index) const noexcept {
     return {file_->text().data() + list_[index].offset, list_[index].length};
   }
   [[nodiscard]] SourceSpan span(TokenIndex index) const { return {file_, list_[index].offset, list_[index].length}; }
+
+  /// A table with an entry for each symbol. A `pmr::vector` would fill it several times more slowly.
+  template <class T>
+  [[nodiscard]] std::span<T> per_symbol(std::pmr::memory_resource& memory, const T& initial) const {
+    T* const first = std::pmr::polymorphic_allocator<T>{&memory}.allocate(symbols_.size());
+    return {first, std::uninitialized_fill_n(first, symbols_.size(), initial)};
+  }
 
   template <class... Args>
   [[noreturn]] void fail(TokenIndex at, Id id, fmt::format_string<const Args&...> format, const Args&... args) const {

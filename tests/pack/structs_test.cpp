@@ -184,6 +184,18 @@ TEST(Structs, FollowsTheListedOrderEvenWhereTheSizesAgree) {
   EXPECT_EQ(written<std430>(std::vector<Backwards>{{1, 2}, {3, 4}}), (Floats{2, 1, 4, 3}));
 }
 
+struct Apart {
+  vec3f a;
+  float skipped, b;
+  vec3f c;
+  bool d;
+};
+TENON_FIELDS(Apart, a, TENON_SKIP(skipped), b, c, d);
+
+TEST(Structs, AScalarAfterAVec3NeedNotFollowItInMemory) {
+  EXPECT_EQ(written<std430>(Apart{{1, 2, 3}, 9, 4, {5, 6, 7}, false}), (Floats{1, 2, 3, 4, 5, 6, 7, 0}));
+}
+
 TEST(Structs, RefusesAShortSpan) {
   Bytes bytes = dirty(127);
   EXPECT_FALSE(try_write<std140>(bytes, scene));

@@ -1,5 +1,6 @@
 #include <hwy/targets.h>
 
+#include <numeric>
 #include <random>
 
 #include <tenon/pack/indices.hpp>
@@ -259,12 +260,14 @@ TEST(Interleave, WritesTheColumnsOfAMatrix) {
 
 TEST(Interleave, AnyRecordMatchesItsAttributesConvertedAlone) {
   std::mt19937 random{2};
-  for (int trial = 0; trial < 200; ++trial) {
+  for (int trial = 0; trial < 400; ++trial) {
     const std::size_t count = 1 + (random() % 300);
     BufferLayout buffer{.name = "mesh"};
     std::uint32_t end = 0;
-    for (int i = 0; i <= trial % 5; ++i) {
-      const FormatInfo& format = vertex_formats.at(random() % vertex_formats.size());
+    for (int i = 0; i <= trial % 7; ++i) {
+      FormatInfo format = vertex_formats.at(random() % vertex_formats.size());
+      // Records of whole words are put together in a way of their own.
+      while (trial % 4 == 0 && format.size % 4 != 0) format = vertex_formats.at(random() % vertex_formats.size());
       const std::uint32_t offset = trial % 2 == 0 ? (end + 3) / 4 * 4 : end + static_cast<std::uint32_t>(random() % 3);
       buffer.attributes.push_back({std::to_string(i), format.format, offset});
       end = offset + format.size;
@@ -294,16 +297,21 @@ TEST(Interleave, AnyRecordMatchesItsAttributesConvertedAlone) {
 }
 
 TEST(Interleave, StreamsALargeOutputToAnyAddress) {
-  const RecordLayout layout = place_attributes({.name = "id", .byte_stride = 1028, .attributes = {{"id", uint32, 8}}});
-  const Words ids(17000, 7);
-  Bytes wanted(layout.size_for(ids.size()));
-  for (std::size_t i = 0; i < ids.size(); ++i) wanted[(i * 1028) + 8] = std::byte{7};
-  Bytes out(wanted.size() + 1);
-  on_every_instruction_set([&] {
-    std::memset(out.data(), 0xCD, out.size());
-    interleave_into(std::span{out}.subspan(1), layout, {{"id", ids}});
-    EXPECT_TRUE(same(std::span{out}.subspan(1), wanted));
-  });
+  for (const std::uint32_t stride : {60, 1028}) {
+    const RecordLayout layout = place_attributes({.name = "id", .byte_stride = stride, .attributes = {{"id", uint32, 8}}});
+    Words ids((17U << 20U) / stride);
+    std::iota(ids.begin(), ids.end(), 0);
+    Bytes wanted(layout.size_for(ids.size()));
+    for (const std::uint32_t id : ids) std::memcpy(&wanted[(id * stride) + 8], &id, sizeof(id));
+    Bytes out(wanted.size() + 4);
+    on_every_instruction_set([&] {
+      for (const std::size_t start : {1, 4}) {
+        std::memset(out.data(), 0xCD, out.size());
+        interleave_into(std::span{out}.subspan(start), layout, {{"id", ids}});
+        EXPECT_TRUE(same(std::span{out}.subspan(start, wanted.size()), wanted));
+      }
+    });
+  }
 }
 
 TEST(Interleave, RefusesDataThatDoesNotFitAndWritesNothing) {

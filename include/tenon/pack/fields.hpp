@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -56,6 +57,8 @@ template <std::size_t Initializers, class... Fields>
 struct FieldList {
   static constexpr std::size_t size = sizeof...(Fields);
   static constexpr std::size_t initializers = Initializers;
+  template <std::size_t Index>
+  using At = std::tuple_element_t<Index, std::tuple<Fields...>>;
 
   std::string_view type_name;
   std::array<std::string_view, size> names;

@@ -34,6 +34,22 @@ struct Step {
   std::uint32_t label = 0;        ///< The path for messages.
 };
 
+/// Copies and padding as moves of a few fixed sizes, which run with no test of a step's kind or size.
+class Moves {
+ public:
+  /// Nothing if the steps do more than copy and pad, or are so long that `memcpy` does better.
+  [[nodiscard]] static std::optional<Moves> of(std::span<const Step> steps);
+  void run(std::byte* out, const std::byte* host) const noexcept;
+
+ private:
+  struct Move {
+    std::uint32_t host;
+    std::uint32_t gpu;
+  };
+
+  std::vector<Move> of_16_, of_12_, of_4_, zeros_of_4_;
+};
+
 /// How to move one C++ type to and from one shader type. Names and types are settled when it is made. Immutable.
 class Plan {
  public:
@@ -64,6 +80,7 @@ class Plan {
   std::vector<std::string> labels_;
   std::optional<Rules> static_rules_;
   NativeWriter native_ = nullptr;
+  std::optional<Moves> moves_;
   std::optional<RuntimeArray> runtime_array_;
   const HostType* tail_ = nullptr;  ///< What fills the runtime array.
   std::size_t tail_offset_ = 0;

@@ -81,6 +81,24 @@ TENON_FLATTEN inline void store_elements(std::byte* out, const T* values, std::s
   }
 }
 
+/// Moves a vec3 and the scalar after it at once, if they are neighbours on both sides. That is one move instead of three.
+template <Rules R, class Field, std::size_t Index, class T>
+inline bool store_row([[maybe_unused]] std::byte* out, [[maybe_unused]] const T& value) noexcept {
+  if constexpr (Index + 1 < fields_of<T>.size) {
+    using Next = typename decltype(fields_of<T>)::template At<Index + 1>;
+    constexpr auto& offsets = layout_of<R, T>.offsets;
+    if constexpr (sizeof(typename Next::Type) == 4 && offsets[Index + 1] == offsets[Index] + 12) {
+      const std::size_t start = host_offset<T>(Field::pointer);
+      if (is_verbatim<R, typename Field::Type>() && is_verbatim<R, typename Next::Type>() &&
+          host_offset<T>(Next::pointer) == start + 12) {
+        std::memcpy(out, reinterpret_cast<const std::byte*>(&value) + start, 16);
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 template <Rules R, class T>
 inline void store_value(std::byte* out, const T& value) noexcept {
   if constexpr (Numeric<T>) {
@@ -93,10 +111,13 @@ inline void store_value(std::byte* out, const T& value) noexcept {
   } else if constexpr (OpenArray<T>) {
     store_elements<R>(out, value.data(), value.size());
   } else {
+    bool is_stored = false;
     fields_of<T>.each([&]<class Field, class Index>(Field, Index) {
       constexpr std::uint64_t offset = layout_of<R, T>.offsets[Index::value];
       zero<layout_of<R, T>.ends[Index::value], offset>(out);
-      store_value<R>(out + offset, value.*Field::pointer);
+      if (std::exchange(is_stored, false)) return;
+      if constexpr (sizeof(typename Field::Type) == 12) is_stored = store_row<R, Field, Index::value>(out + offset, value);
+      if (!is_stored) store_value<R>(out + offset, value.*Field::pointer);
     });
     if constexpr (!layout_of<R, T>.runtime_sized) zero<layout_of<R, T>.ends.back(), layout_of<R, T>.extent.size>(out);
   }
