@@ -107,7 +107,8 @@ class Batch {
       return;
     }
     // A short last batch takes the general way, whole.
-    if (now_.components == 3 && unit <= 4 && stride_ == 3 * unit && out_stride == size && count_ % (4 * most_lanes) == 0) {
+    if (now_.components == 3 && unit <= 4 && stride_ == 3 * unit && out_stride == size &&
+        count_ % (4 * most_lanes) == 0) {
       kernels_.add_fourth[unit / 2](out, data_, count_, ones[index(now_.encoding)]);
       return;
     }

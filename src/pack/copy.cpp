@@ -28,7 +28,8 @@ void copy_strided(std::byte* to, std::size_t to_stride, const std::byte* from, s
   if (size == 0 || count == 0) return;
   if (to_stride == size && from_stride == size) {
     std::memcpy(to, from, size * count);
-  } else if (const std::size_t wider = std::bit_ceil(size); to_stride == size && wider != size && wider <= std::min(from_stride, copiers.size())) {
+  } else if (const std::size_t wider = std::bit_ceil(size);
+             to_stride == size && wider != size && wider <= std::min(from_stride, copiers.size())) {
     // One wide move beats two. What it takes too much, the next element overwrites.
     copiers[wider - 1](to, to_stride, from, from_stride, count - 1);
     copy_bytes(to + ((count - 1) * size), from + ((count - 1) * from_stride), size);

@@ -63,7 +63,8 @@ HWY_EXPORT(convert_any);
 IndexRange convert_indices(std::byte* out, IndexFormat format, IndexView indices, bool restarts) {
   // Loads that straddle cache lines are slow, so what comes before the first whole line goes on its own.
   const std::size_t head = std::min(indices.count, elements_before(cache_line, indices.data, indices.width));
-  const IndexView rest{static_cast<const std::byte*>(indices.data) + (head * indices.width), indices.count - head, indices.width};
+  const IndexView rest{static_cast<const std::byte*>(indices.data) + (head * indices.width), indices.count - head,
+                       indices.width};
   const auto convert = HWY_DYNAMIC_DISPATCH(convert_any);
   const IndexRange a = convert(out, format, {indices.data, head, indices.width}, restarts);
   const IndexRange b = convert(out == nullptr ? out : out + (head * byte_size(format)), format, rest, restarts);

@@ -22,7 +22,8 @@ inline constexpr std::size_t most_lanes = 16;
 inline constexpr std::size_t cache_line = 64;
 
 /// How many elements of `size` bytes lie between an address and the next multiple of `alignment`.
-[[nodiscard]] inline std::size_t elements_before(std::size_t alignment, const void* address, std::size_t size) noexcept {
+[[nodiscard]] inline std::size_t elements_before(std::size_t alignment, const void* address,
+                                                 std::size_t size) noexcept {
   return (alignment - (reinterpret_cast<std::uintptr_t>(address) % alignment)) % alignment / size;
 }
 
@@ -60,7 +61,8 @@ struct VertexKernels {
   Convert stream = nullptr;
   /// For components of 1, 2 and 4 bytes.
   std::array<AddFourth, 3> add_fourth{};
-  /// By the number of strands, less one. `count` is a multiple of `most_lanes`. Null where vectors are too short to gain.
+  /// By the number of strands, less one. `count` is a multiple of `most_lanes`. Null where vectors are too short to
+  /// gain.
   std::array<void (*)(std::byte* out, const Weave& weave, std::size_t count), Weave::most_strands> weave{};
   std::size_t (*lanes)() = nullptr;
 };

@@ -38,7 +38,8 @@ void each_vector(std::byte* out, const std::byte* in, std::size_t count) {
     auto* const to = reinterpret_cast<To*>(out);
     const auto* const from = reinterpret_cast<const From*>(in);
     // The first and last steps may overlap their neighbours, so that the wider side is aligned in between.
-    std::size_t i = sizeof(From) > sizeof(To) ? elements_before(lanes * 4, in, sizeof(From)) : elements_before(lanes * 4, out, sizeof(To));
+    std::size_t i = sizeof(From) > sizeof(To) ? elements_before(lanes * 4, in, sizeof(From))
+                                              : elements_before(lanes * 4, out, sizeof(To));
     if (i > 0) Step(to, from);
     for (; i + lanes < count; i += lanes) Step(to + i, from + i);
     Step(to + count - lanes, from + count - lanes);
@@ -286,8 +287,10 @@ HWY_INLINE void weave_vectors(std::int32_t* out, const Weave& weave, std::size_t
         const auto picks = hn::Load(d, weave.picks[vector][s]);
         const auto is_own = hn::Gt(picks, hn::Set(d, -1));
         // x86 looks only at the low bits of an index.
-        const auto indices = hn::IndicesFromVec(d, HWY_ARCH_X86 && !HWY_IS_DEBUG_BUILD ? picks : hn::IfThenElseZero(is_own, picks));
-        record = hn::IfThenElse(is_own, hn::TableLookupLanes(hn::LoadU(d, in[s] + weave.first_word[vector][s]), indices), record);
+        const auto indices =
+            hn::IndicesFromVec(d, HWY_ARCH_X86 && !HWY_IS_DEBUG_BUILD ? picks : hn::IfThenElseZero(is_own, picks));
+        record = hn::IfThenElse(
+            is_own, hn::TableLookupLanes(hn::LoadU(d, in[s] + weave.first_word[vector][s]), indices), record);
       }
       if constexpr (Streams) {
         hn::Stream(record, d, out);
@@ -356,10 +359,13 @@ constexpr void add_kernels(VertexKernels& table, std::index_sequence<To...> /*de
 
 template <std::size_t... From>
 constexpr VertexKernels make_kernels(std::index_sequence<From...> all) {
-  VertexKernels table{.swap_red_and_blue = swap_red_and_blue, .stream = stream,
-  .add_fourth = {add_fourth<std::uint8_t>, add_fourth<std::uint16_t>, add_fourth<std::uint32_t>}, .lanes = word_lanes};
+  VertexKernels table{.swap_red_and_blue = swap_red_and_blue,
+                      .stream = stream,
+                      .add_fourth = {add_fourth<std::uint8_t>, add_fourth<std::uint16_t>, add_fourth<std::uint32_t>},
+                      .lanes = word_lanes};
 #if HWY_MAX_BYTES >= 32
-  table.weave = {weave_strands<1>, weave_strands<2>, weave_strands<3>, weave_strands<4>, weave_strands<5>, weave_strands<6>};
+  table.weave = {weave_strands<1>, weave_strands<2>, weave_strands<3>,
+                 weave_strands<4>, weave_strands<5>, weave_strands<6>};
 #endif
   (add_kernels<static_cast<Encoding>(From)>(table, all), ...);
   return table;

@@ -65,7 +65,8 @@ VertexRun weave_records(std::byte* out, const RecordLayout& layout, std::span<co
     add_strand(weave, i, attribute, kernels.lanes());
   }
 
-  alignas(cache_line) std::array<std::array<std::byte, (batch_vertices * 16) + cache_line>, Weave::most_strands> scratch;
+  alignas(cache_line) std::array<std::array<std::byte, (batch_vertices * 16) + cache_line>, Weave::most_strands>
+      scratch;
   for (std::size_t done = first; done < end; done += batch_vertices) {
     const std::size_t now = std::min(batch_vertices, end - done);
     for (std::size_t i = 0; i < attributes.size(); ++i) {

@@ -298,7 +298,8 @@ TEST(Interleave, AnyRecordMatchesItsAttributesConvertedAlone) {
 
 TEST(Interleave, StreamsALargeOutputToAnyAddress) {
   for (const std::uint32_t stride : {60, 1028}) {
-    const RecordLayout layout = place_attributes({.name = "id", .byte_stride = stride, .attributes = {{"id", uint32, 8}}});
+    const RecordLayout layout =
+        place_attributes({.name = "id", .byte_stride = stride, .attributes = {{"id", uint32, 8}}});
     Words ids((17U << 20U) / stride);
     std::iota(ids.begin(), ids.end(), 0);
     Bytes wanted(layout.size_for(ids.size()));

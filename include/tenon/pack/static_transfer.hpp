@@ -81,7 +81,8 @@ TENON_FLATTEN inline void store_elements(std::byte* out, const T* values, std::s
   }
 }
 
-/// Moves a vec3 and the scalar after it at once, if they are neighbours on both sides. That is one move instead of three.
+/// Moves a vec3 and the scalar after it at once, if they are neighbours on both sides. That is one move instead of
+/// three.
 template <Rules R, class Field, std::size_t Index, class T>
 inline bool store_row([[maybe_unused]] std::byte* out, [[maybe_unused]] const T& value) noexcept {
   if constexpr (Index + 1 < fields_of<T>.size) {
@@ -116,7 +117,8 @@ inline void store_value(std::byte* out, const T& value) noexcept {
       constexpr std::uint64_t offset = layout_of<R, T>.offsets[Index::value];
       zero<layout_of<R, T>.ends[Index::value], offset>(out);
       if (std::exchange(is_stored, false)) return;
-      if constexpr (sizeof(typename Field::Type) == 12) is_stored = store_row<R, Field, Index::value>(out + offset, value);
+      if constexpr (sizeof(typename Field::Type) == 12)
+        is_stored = store_row<R, Field, Index::value>(out + offset, value);
       if (!is_stored) store_value<R>(out + offset, value.*Field::pointer);
     });
     if constexpr (!layout_of<R, T>.runtime_sized) zero<layout_of<R, T>.ends.back(), layout_of<R, T>.extent.size>(out);
