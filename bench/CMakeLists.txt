@@ -1,5 +1,5 @@
-if(NOT TARGET tenon::glsl OR NOT TARGET tenon::webgpu)
-  message(FATAL_ERROR "tenon: the benchmarks need the GLSL reader and WebGPU")
+if(NOT TARGET tenon::glsl OR NOT TARGET tenon::webgpu OR NOT TARGET tenon::gles)
+  message(FATAL_ERROR "tenon: the benchmarks need the GLSL reader, WebGPU and OpenGL ES")
 endif()
 find_package(benchmark REQUIRED)
 find_package(glm REQUIRED)
@@ -14,7 +14,7 @@ tenon_configure_target(tenon_bench)
 target_compile_definitions(tenon_bench PRIVATE TENON_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TENON_PEERS="${TENON_PEERS}")
 target_link_libraries(tenon_bench PRIVATE
   ${components} benchmark::benchmark fmt::fmt glm::glm meshoptimizer::meshoptimizer spirv-cross-core
-  glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
+  Epoxy::Epoxy glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
 # The sweep's baselines are scalar by definition.
 set_property(SOURCE sweep.cpp PROPERTY COMPILE_OPTIONS
   "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2;-fno-tree-vectorize;-fno-tree-slp-vectorize>")

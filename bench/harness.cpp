@@ -135,6 +135,21 @@ void Workload::configure(benchmark::internal::Benchmark& timed) const {
   timed.MinTime(is_sweep(name_) ? 0.001 : 0.01)->Repetitions(is_sweep(name_) ? 5 : 25);
 }
 
+void Workload::time_drained(const std::string& contender, std::function<void()> call) const {
+  results().untimed = true;
+  drain_();
+  const auto frames = [call = std::move(call), drain = drain_](benchmark::State& state) {
+    for ([[maybe_unused]] auto frame : state) {
+      call();
+      state.PauseTiming();
+      drain();
+      state.ResumeTiming();
+    }
+  };
+  // A software GPU takes far longer than the call, so the count is fixed.
+  benchmark::RegisterBenchmark((name_ + "/" + contender).c_str(), frames)->Iterations(2)->Repetitions(30);
+}
+
 void Workload::add_row(const std::string& baseline, double goal) const {
   results().rows.push_back({name_, baseline, goal, items_});
 }

@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -32,8 +33,10 @@ void require_same_work(bool same, std::string_view workload);
 class Workload {
  public:
   /// `items` is the number of vertices, draws or the like in one call; times are printed for each.
+  /// `drain` follows each call, untimed, to wait for the work that the call gave to a GPU.
   template <class Call>
-  Workload(std::string name, std::size_t items, Call call) : name_(std::move(name)), items_(items) {
+  Workload(std::string name, std::size_t items, Call call, std::function<void()> drain = {})
+      : name_(std::move(name)), items_(items), drain_(std::move(drain)) {
     time("tenon", std::move(call));
   }
 
@@ -50,6 +53,7 @@ class Workload {
   template <class Call>
   void time(const std::string& contender, Call call) const {
     call();
+    if (drain_) return time_drained(contender, std::move(call));
     configure(*benchmark::RegisterBenchmark((name_ + "/" + contender).c_str(), [call](benchmark::State& state) mutable {
       for (auto _ : state) {
         call();
@@ -58,11 +62,13 @@ class Workload {
     }));
   }
 
+  void time_drained(const std::string& contender, std::function<void()> call) const;
   void configure(benchmark::internal::Benchmark& timed) const;
   void add_row(const std::string& baseline, double goal) const;
 
   std::string name_;
   std::size_t items_;
+  std::function<void()> drain_;
 };
 
 /// The text of a file, by its path from the repository's root.

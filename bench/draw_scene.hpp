@@ -1,0 +1,65 @@
+#pragma once
+
+#include <tenon/glm.hpp>
+#include <tenon/gpu/model.hpp>
+
+#include "harness.hpp"
+
+// What the draw suites share: the objects, tenon's side of a frame, and the check that all drew the same.
+
+namespace tenon::bench {
+
+inline constexpr std::uint32_t object_count = 10'000;
+inline constexpr std::uint32_t picture_side = 200;
+inline constexpr std::array<glm::vec2, 3> triangle{{{0, 0}, {1, 0}, {0, 1}}};
+
+struct DrawnObject {
+  glm::mat4 matrix;
+  glm::vec4 color;
+};
+TENON_FIELDS(DrawnObject, matrix, color);
+
+using Objects = std::span<const DrawnObject>;
+/// Records and submits one frame.
+using Frame = std::function<void(Objects)>;
+
+/// Frames drawn into one target. Every matrix and colour differs from that of the frame before.
+class DrawWorkload {
+ public:
+  DrawWorkload(const std::string& name, const RenderTarget& target, const Frame& frame);
+  /// Stops the run unless the baseline draws the same pictures as tenon.
+  void against(const std::string& baseline, double goal, const Frame& frame) const;
+
+ private:
+  std::string name_;
+  RenderTarget target_;
+  Bytes pictures_;
+  Workload workload_;
+};
+
+/// Also prints the adapter.
+[[nodiscard]] RenderTarget make_target(const Device& device);
+/// The shader takes the triangle as `position`.
+[[nodiscard]] std::shared_ptr<Model> make_model(const Device& device, const Shader& shader);
+
+// A draw for each object. The model has a block named `object`.
+[[nodiscard]] Frame draws_by_handle(const std::shared_ptr<Model>& model, const RenderTarget& target);
+[[nodiscard]] Frame draws_by_name(const std::shared_ptr<Model>& model, const RenderTarget& target);
+
+/// The per-frame bytes of hand-written code: each object at an offset that the device can bind.
+class AlignedObjects {
+ public:
+  explicit AlignedObjects(const Device& device)
+      : stride_(round_up(sizeof(DrawnObject), device.limits().uniform_offset_alignment)),
+        bytes_(stride_ * object_count) {}
+
+  [[nodiscard]] std::size_t stride() const noexcept { return stride_; }
+  [[nodiscard]] std::size_t size() const noexcept { return bytes_.size(); }
+  [[nodiscard]] const std::byte* fill(Objects objects);
+
+ private:
+  std::size_t stride_;
+  Bytes bytes_;
+};
+
+}  // namespace tenon::bench
