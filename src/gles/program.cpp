@@ -142,7 +142,9 @@ std::shared_ptr<ProgramObject> link_program(const std::shared_ptr<Context>& cont
   require_success(name, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog,
                   fmt::format("to link '{}'", description.label));
 
-  const Bound in_use{GL_CURRENT_PROGRAM, name, [](GLuint bound) { glUseProgram(bound); }};
+  // A program that was deleted while in use lasts only until it is replaced, so it cannot be put back.
+  const Bound in_use{GL_CURRENT_PROGRAM, name,
+                     [](GLuint bound) { glUseProgram(glIsProgram(bound) == GL_TRUE ? bound : 0); }};
   BindPoints points{name, description.shader.layout()};
   for (const BindGroupEntry& entry : description.groups.front().entries)
     program->bind_points.push_back({entry.kind, points.assign(entry), entry.access});
