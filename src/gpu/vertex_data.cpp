@@ -26,6 +26,27 @@ VertexView view_of(std::span<const std::byte> bytes, const RecordLayout& layout,
   return view;
 }
 
+/// Whether `a` of any of `count` records lies on `b` of any.
+bool share_bytes(const RecordAttribute& a, const RecordAttribute& b, std::uint64_t stride, std::uint64_t count) {
+  const auto [low, high] = a.offset < b.offset ? std::pair{&a, &b} : std::pair{&b, &a};
+  const std::uint64_t gap = high->offset - low->offset;
+  if (stride == 0 || count == 0) return gap < low->size();
+  const std::uint64_t nearest = std::min(gap / stride, count - 1);
+  const std::uint64_t rest = gap - (nearest * stride);
+  return rest < low->size() || (nearest + 1 < count && stride - rest < high->size());
+}
+
+/// Swapping the channels in place would spoil another attribute that reads the same bytes.
+void require_swappable(const RecordAttribute& swizzled, const RecordLayout& read, std::uint64_t size) {
+  for (const RecordAttribute& other : read.attributes) {
+    if (other.name == swizzled.name || !share_bytes(swizzled, other, read.stride, read.count_in(size))) continue;
+    fail(with_note(
+        error(Id::vertex_format_unsupported, "'{}' is BGRA and shares bytes with '{}', which this device cannot read",
+              swizzled.name, other.name),
+        "use unorm8x4, and swap the channels in the shader"));
+  }
+}
+
 }  // namespace
 
 VertexState::VertexState(std::shared_ptr<DeviceState> owner, const EntryPoint& entry,
@@ -181,7 +202,11 @@ VertexState::Records& VertexState::accept_records(std::size_t buffer, std::uint6
 }
 
 void VertexState::set_buffer(std::string_view name, std::span<const std::byte> bytes) {
-  Records& records = accept_records(buffer_named(name), bytes.size());
+  const std::size_t buffer = buffer_named(name);
+  for (const std::string& swizzled : records_[buffer].swizzled)
+    require_swappable(*find_named(input_.buffers[buffer].record.attributes, swizzled), records_[buffer].read,
+                      bytes.size());
+  Records& records = accept_records(buffer, bytes.size());
   records.data.bytes.assign(bytes.begin(), bytes.end());
   for (const std::string& swizzled : records.swizzled) {
     const RecordAttribute& attribute = *find_named(records.held.attributes, swizzled);
