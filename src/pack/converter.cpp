@@ -15,10 +15,6 @@ namespace {
 constexpr std::size_t index(Encoding encoding) { return static_cast<std::size_t>(encoding); }
 constexpr std::size_t bytes_of(Encoding encoding) { return byte_size(storage_of(encoding)); }
 
-/// The bits of 1 in each encoding.
-constexpr std::array<std::uint64_t, encoding_count> ones{
-    1, 1, 1, 1, 1, 1, 0xFF, 0x7F, 0xFFFF, 0x7FFF, 0, 0, 0x3C00, 0x3F80'0000, 0x3FF0'0000'0000'0000};
-
 /// One batch on its way: each stage reads what the last one left, and writes to the other of two buffers.
 class Batch {
  public:
@@ -107,13 +103,12 @@ class Batch {
       return;
     }
     // A short last batch takes the general way, whole.
-    if (now_.components == 3 && unit <= 4 && stride_ == 3 * unit && out_stride == size &&
-        count_ % (4 * most_lanes) == 0) {
-      kernels_.add_fourth[unit / 2](out, data_, count_, ones[index(now_.encoding)]);
+    if (now_.components == 3 && unit <= 4 && stride_ == 3 * unit && out_stride == size && count_ % Weave::group == 0) {
+      kernels_.add_fourth[unit / 2](out, data_, count_, bits_of_one(now_.encoding));
       return;
     }
     std::array<std::byte, 40> missing{};
-    if (components == 4) store(&missing[3 * unit], ones[index(now_.encoding)]);
+    if (components == 4) store(&missing[3 * unit], bits_of_one(now_.encoding));
     if (in_scratch_ && size == 4) {
       scatter_words(out, out_stride, load<std::uint32_t>(missing.data()));
     } else if (in_scratch_ && size == 8) {

@@ -25,6 +25,12 @@ struct Element {
   return {info(format).encoding, info(format).components, format == VertexFormat::unorm8x4_bgra};
 }
 
+[[nodiscard]] inline std::uint64_t bits_of_one(Encoding encoding) noexcept {
+  static constexpr std::array<std::uint64_t, encoding_count> ones{
+      1, 1, 1, 1, 1, 1, 0xFF, 0x7F, 0xFFFF, 0x7FFF, 0, 0, 0x3C00, 0x3F80'0000, 0x3FF0'0000'0000'0000};
+  return ones[static_cast<std::size_t>(encoding)];
+}
+
 [[noreturn]] void fail_uneven(std::string_view name, std::size_t each, std::size_t count);
 
 /// Cuts a plain list of numbers into vertices. Any other view stays as it is.

@@ -31,12 +31,11 @@ inline constexpr std::size_t cache_line = 64;
 struct Weave {
   static constexpr std::size_t most_words = 16;
   static constexpr std::size_t most_strands = 6;
+  static constexpr std::size_t group = 2 * most_lanes;  ///< The kernel takes a multiple of this many records.
 
   struct Strand {
     const std::byte* data;
     std::size_t words;
-    const std::byte* upcoming;  ///< The source of the next batch, to prefetch while streaming.
-    std::size_t source_stride;
   };
 
   /// For each output vector and strand: the word that a load starts at, and where in it each lane's word is, or -1.
@@ -47,7 +46,7 @@ struct Weave {
   bool streams;
 };
 
-/// Makes vertices of four components from dense ones of three. `count` is a multiple of 4 * `most_lanes`.
+/// Makes vertices of four components from dense ones of three. `count` is a multiple of `Weave::group`.
 using AddFourth = void (*)(std::byte* out, const std::byte* in, std::size_t count, std::uint64_t fourth);
 
 struct VertexKernels {
@@ -61,7 +60,7 @@ struct VertexKernels {
   Convert stream = nullptr;
   /// For components of 1, 2 and 4 bytes.
   std::array<AddFourth, 3> add_fourth{};
-  /// By the number of strands, less one. `count` is a multiple of `most_lanes`. Null where vectors are too short to
+  /// By the number of strands, less one. Null where vectors are too short to
   /// gain.
   std::array<void (*)(std::byte* out, const Weave& weave, std::size_t count), Weave::most_strands> weave{};
   std::size_t (*lanes)() = nullptr;

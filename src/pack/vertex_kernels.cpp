@@ -9,7 +9,6 @@
 #define HWY_TARGET_INCLUDE "pack/vertex_kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -262,7 +261,7 @@ void stream(std::byte* out, const std::byte* in, std::size_t count) {
 
 template <class T>
 void add_fourth(std::byte* out, const std::byte* in, std::size_t count, std::uint64_t fourth) {
-  const hn::CappedTag<T, most_lanes * 4 / sizeof(T)> d;
+  const hn::CappedTag<T, Weave::group> d;
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
     hn::Vec<decltype(d)> x, y, z;
     hn::LoadInterleaved3(d, reinterpret_cast<const T*>(in) + (3 * i), x, y, z);
@@ -279,34 +278,35 @@ HWY_INLINE void weave_vectors(std::int32_t* out, const Weave& weave, std::size_t
   const std::size_t lanes = hn::Lanes(d);
   const std::size_t words = weave.words;
   std::array<const std::int32_t*, Strands> in{};
-  for (std::size_t s = 0; s < Strands; ++s) in[s] = reinterpret_cast<const std::int32_t*>(weave.strands[s].data);
-  for (std::size_t done = 0; done < count; done += lanes) {
-    for (std::size_t vector = 0; vector < words; ++vector, out += lanes) {
-      auto record = hn::Zero(d);
+  std::array<std::size_t, Strands> step{};
+  for (std::size_t s = 0; s < Strands; ++s) {
+    in[s] = reinterpret_cast<const std::int32_t*>(weave.strands[s].data);
+    step[s] = lanes * weave.strands[s].words;
+  }
+  // Two groups of records at a time, which share the loads of the pattern.
+  for (std::size_t done = 0; done < count; done += 2 * lanes, out += 2 * words * lanes) {
+    for (std::size_t vector = 0; vector < words; ++vector) {
+      auto first = hn::Zero(d);
+      auto second = hn::Zero(d);
       for (std::size_t s = 0; s < Strands; ++s) {
         const auto picks = hn::Load(d, weave.picks[vector][s]);
         const auto is_own = hn::Gt(picks, hn::Set(d, -1));
         // x86 looks only at the low bits of an index.
         const auto indices =
             hn::IndicesFromVec(d, HWY_ARCH_X86 && !HWY_IS_DEBUG_BUILD ? picks : hn::IfThenElseZero(is_own, picks));
-        record = hn::IfThenElse(
-            is_own, hn::TableLookupLanes(hn::LoadU(d, in[s] + weave.first_word[vector][s]), indices), record);
+        const std::int32_t* const from = in[s] + weave.first_word[vector][s];
+        first = hn::IfThenElse(is_own, hn::TableLookupLanes(hn::LoadU(d, from), indices), first);
+        second = hn::IfThenElse(is_own, hn::TableLookupLanes(hn::LoadU(d, from + step[s]), indices), second);
       }
       if constexpr (Streams) {
-        hn::Stream(record, d, out);
+        hn::Stream(first, d, out + (vector * lanes));
+        hn::Stream(second, d, out + ((words + vector) * lanes));
       } else {
-        hn::StoreU(record, d, out);
+        hn::StoreU(first, d, out + (vector * lanes));
+        hn::StoreU(second, d, out + ((words + vector) * lanes));
       }
     }
-    for (std::size_t s = 0; s < Strands; ++s) {
-      const Weave::Strand& strand = weave.strands[s];
-      in[s] += lanes * strand.words;
-      if constexpr (Streams) {
-        const std::size_t step = std::max(cache_line, strand.source_stride);
-        for (std::size_t at = done * strand.source_stride; at < (done + lanes) * strand.source_stride; at += step)
-          hwy::Prefetch(strand.upcoming + at);
-      }
-    }
+    for (std::size_t s = 0; s < Strands; ++s) in[s] += 2 * step[s];
   }
 }
 

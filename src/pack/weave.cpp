@@ -42,6 +42,45 @@ std::optional<std::size_t> first_aligned(const std::byte* out, std::size_t strid
   return std::nullopt;
 }
 
+/// Turns batches of one attribute into a strand. The commonest conversions are looked up once, not for each batch.
+class Spinner {
+ public:
+  void prepare(const RecordAttribute& attribute, const VertexView& values, const VertexKernels& kernels) {
+    to_ = element_of(attribute.format);
+    from_ = shaped(values, to_.components, 1, attribute.name);
+    if (from_.stride != from_.element_size()) return;
+    is_ready_ = to_.is_stored_in(from_);
+    if (to_.bgra || from_.bgra) return;
+    const bool lacks_fourth = from_.components == 3 && to_.components == 4 && !is_packed(to_.encoding);
+    if (lacks_fourth) add_fourth_ = kernels.add_fourth[to_.size() / 8];
+    if (lacks_fourth || from_.components == to_.components)
+      convert_ = kernels.convert[static_cast<std::size_t>(from_.encoding)][static_cast<std::size_t>(to_.encoding)];
+  }
+
+  const std::byte* spin(std::size_t first, std::size_t count, const VertexKernels& kernels) noexcept {
+    const std::byte* const in = from_.data + (first * from_.stride);
+    if (is_ready_) return in;
+    if (convert_ == nullptr) {
+      convert_column(kernels, strand_.data(), to_.size(), to_, in, from_, count);
+    } else if (add_fourth_ == nullptr) {
+      convert_(strand_.data(), in, count * from_.components);
+    } else {
+      alignas(cache_line) std::array<std::byte, batch_vertices * 12> threes;
+      convert_(threes.data(), in, count * 3);
+      add_fourth_(strand_.data(), threes.data(), count, bits_of_one(to_.encoding));
+    }
+    return strand_.data();
+  }
+
+ private:
+  alignas(cache_line) std::array<std::byte, (batch_vertices * 16) + cache_line> strand_;
+  VertexView from_;
+  Element to_{};
+  Convert convert_ = nullptr;
+  AddFourth add_fourth_ = nullptr;
+  bool is_ready_ = false;
+};
+
 }  // namespace
 
 VertexRun weave_records(std::byte* out, const RecordLayout& layout, std::span<const AttributeData> attributes,
@@ -50,35 +89,23 @@ VertexRun weave_records(std::byte* out, const RecordLayout& layout, std::span<co
   const std::optional<std::size_t> aligned = first_aligned(out, layout.stride);
   const std::size_t first = aligned.value_or(0);
   // The kernel reads up to a vector past the vertices that it needs, so the last ones are not its to write.
-  const std::size_t end = first + ((count - first - most_lanes) / most_lanes * most_lanes);
+  const std::size_t end = first + ((count - first - most_lanes) / Weave::group * Weave::group);
 
   Weave weave;
   weave.words = layout.stride / 4;
   weave.streams = aligned && count * layout.stride >= streaming_bytes;
-  std::array<VertexView, Weave::most_strands> sources;
-  std::array<Element, Weave::most_strands> elements{};
+  std::array<Spinner, Weave::most_strands> spinners;
   for (std::size_t i = 0; i < attributes.size(); ++i) {
     const RecordAttribute& attribute = layout.attributes[i];
-    elements[i] = element_of(attribute.format);
-    sources[i] = shaped(find_named(attributes, attribute.name)->values, elements[i].components, 1, attribute.name);
-    weave.strands[i].source_stride = sources[i].stride;
+    spinners[i].prepare(attribute, find_named(attributes, attribute.name)->values, kernels);
     add_strand(weave, i, attribute, kernels.lanes());
   }
 
-  alignas(cache_line) std::array<std::array<std::byte, (batch_vertices * 16) + cache_line>, Weave::most_strands>
-      scratch;
-  for (std::size_t done = first; done < end; done += batch_vertices) {
-    const std::size_t now = std::min(batch_vertices, end - done);
-    for (std::size_t i = 0; i < attributes.size(); ++i) {
-      const VertexView& source = sources[i];
-      const Element& element = elements[i];
-      Weave::Strand& strand = weave.strands[i];
-      strand.data = source.data + (done * source.stride);
-      strand.upcoming = source.data + (std::min(done + batch_vertices, end - now) * source.stride);
-      if (element.is_stored_in(source) && source.stride == element.size()) continue;
-      convert_column(kernels, scratch[i].data(), element.size(), element, strand.data, source, now);
-      strand.data = scratch[i].data();
-    }
+  // In main memory, short batches keep every source's loads and the stores under way at once.
+  const std::size_t batch = weave.streams ? batch_vertices / 2 : batch_vertices;
+  for (std::size_t done = first; done < end; done += batch) {
+    const std::size_t now = std::min(batch, end - done);
+    for (std::size_t i = 0; i < attributes.size(); ++i) weave.strands[i].data = spinners[i].spin(done, now, kernels);
     kernels.weave[attributes.size() - 1](out + (done * layout.stride), weave, now);
   }
   return {first, end - first};
