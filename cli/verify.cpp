@@ -1,5 +1,6 @@
 #include "verify.hpp"
 
+#include <tenon/fit/check.hpp>
 #include <tenon/load/load.hpp>
 #include <tenon/verify/verify.hpp>
 
@@ -18,7 +19,11 @@ std::string describe(const BlockVerdict& block) {
     case Verdict::differs: text += "MISMATCH\n"; break;
     case Verdict::not_run: text += "not run, as the driver cannot run this block\n"; break;
   }
-  for (const std::string& reason : block.reasons) text += fmt::format("  {}\n", reason);
+  for (const std::string& reason : block.reasons) {
+    text += "  ";
+    for (const char c : reason) text += c == '\n' ? "\n    " : std::string(1, c);
+    text += '\n';
+  }
   return printable(text);
 }
 
@@ -29,6 +34,9 @@ int run_verify(const VerifyOptions& options) {
   const Device device = open_device_for(shader, options.adapter);
   print(fmt::format("{}: {}\n", device.info().api, printable(device.info().adapter)));
   const std::vector<BlockVerdict> verdicts = verify(device, shader);
+  Diagnostics warnings = check_shader(shader, device.limits());
+  std::erase_if(warnings, [](const Diagnostic& each) { return each.severity != Severity::warning; });
+  report(warnings);
   if (verdicts.empty()) print("the shader has no blocks\n");
   Diagnostics mismatches;
   for (const BlockVerdict& block : verdicts) {

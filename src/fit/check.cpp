@@ -11,6 +11,7 @@
 #include "base/report.hpp"
 #include "fit/selection.hpp"
 #include "fit/vertex_rules.hpp"
+#include "layout/nodes.hpp"
 #include "shader/interface.hpp"
 
 namespace tenon {
@@ -47,8 +48,9 @@ Support support_for(BindingKind kind, const Limits& limits, Language language) {
   return only_if(!is_gl(target) || language == Language::wgsl);
 }
 
-Support support_for(Scalar component, Target target) {
-  if (byte_size(component) == 4) return Support::always;
+Support support_for(Scalar component, const Limits& limits) {
+  const Target target = limits.target;
+  if (byte_size(component) == 4 || (component == Scalar::f64 && limits.doubles)) return Support::always;
   const bool in_webgpu = target == Target::webgpu && byte_size(component) > 1;
   return in_webgpu || target == Target::vulkan ? Support::optional : Support::never;
 }
@@ -152,11 +154,23 @@ class ShaderCheck {
     if (type.is_numeric()) {
       const Scalar component = type.shape().component;
       if (components_.insert(component).second)
-        require(support_for(component, limits_.target), binding.source, binding.name, to_string(component));
+        require(support_for(component, limits_), binding.source, binding.name, to_string(component));
     } else if (visited_.insert(type.node()).second) {
       if (type.is_array()) check_components(binding, type.element());
-      for (const Member& member : type.members()) check_components(binding, member.type);
+      for (const Member& member : type.members()) {
+        check_components(binding, member.type);
+        if (language_ == Language::wgsl && inherits_stated_alignment(member)) warn_of_inner_alignment(binding, member);
+      }
     }
+  }
+
+  void warn_of_inner_alignment(const Binding& binding, const Member& member) {
+    const Diagnostic fault =
+        error(binding.source, Id::target_unsupported,
+              "wgpu 27 ignores the @align inside the type of '{}' when it places that member", member.name);
+    found_.push_back(with_note(
+        with_severity(fault, Severity::warning),
+        fmt::format("write @align({}) on it too; tenon's own WebGPU backend does so for you", member.type.align())));
   }
 
   void check_uniform(const Binding& binding) {

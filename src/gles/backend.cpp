@@ -51,6 +51,7 @@ Limits query_limits(const Features& features) {
   limits.workgroup_depth = get_side(GL_MAX_COMPUTE_WORK_GROUP_SIZE, 2);
   limits.workgroups_per_dimension =
       std::min(get_side(GL_MAX_COMPUTE_WORK_GROUP_COUNT, 1), get_side(GL_MAX_COMPUTE_WORK_GROUP_COUNT, 2));
+  limits.doubles = features.desktop && epoxy_gl_version() >= 40;
   return limits;
 }
 

@@ -18,6 +18,11 @@ namespace tenon {
 
 void require_type_depth(std::uint32_t depth);
 
+/// For WGSL: true if the member states no alignment, and its type has a larger one than its numeric types need.
+[[nodiscard]] inline bool inherits_stated_alignment(const Member& member) noexcept {
+  return !member.declared.align && !member.type.is_numeric() && member.type.align() > member.type.node()->leaf_align;
+}
+
 /// Refuses a type that is too large to walk member by member. Nested structs can double at each level.
 void require_walkable(const BlockLayout& block);
 

@@ -50,6 +50,7 @@ Type numeric(Rules rules, Scalar component, std::uint32_t columns, std::uint32_t
 void absorb(TypeNode& parent, const Type& child) {
   const TypeNode& node = *child.node();
   parent.depth = std::max(parent.depth, node.depth + 1);
+  parent.leaf_align = std::max(parent.leaf_align, child.is_numeric() ? child.align() : node.leaf_align);
   parent.holds_bool |= node.holds_bool;
   parent.holds_atomic |= node.holds_atomic;
   parent.expanded_members = std::min(parent.expanded_members + node.expanded_members + 1, limit::expanded_members + 1);

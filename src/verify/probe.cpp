@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <tenon/layout/path.hpp>
+#include <tenon/layout/struct_builder.hpp>
 
 #include "base/text.hpp"
 #include "shader/glsl_text.hpp"
@@ -116,7 +117,10 @@ Shader make(const Shader& shader, const Binding& block, std::span<const Reading>
                        .binding = free_number,
                        .type = Type::runtime_array(Type::scalar(Scalar::f32))};
   ShaderLayout layout{.bindings = {output, block}};
-  if (!wgsl) layout.bindings[1].binding = 0;
+  if (!wgsl) {
+    layout.bindings[0].type = StructBuilder{results, std430}.add("tenon_seen", output.type).build();
+    layout.bindings[1].binding = 0;
+  }
   if (wgsl) layout.overrides = shader.layout().overrides;
   layout.entry_points.push_back(
       {.name = wgsl ? "tenon_probe" : "main", .stage = Stage::compute, .workgroup_size = {1, 1, 1}, .uses = {0}});

@@ -5,6 +5,7 @@
 #include "gpu/device_state.hpp"
 #include "webgpu/backend.hpp"
 #include "webgpu/enums.hpp"
+#include "wgsl/alignment.hpp"
 
 namespace tenon::webgpu {
 namespace {
@@ -106,7 +107,8 @@ NativePtr WebGpuBackend::make_program(const detail::ProgramDescription& descript
   add_constants(*program);
 
   // A comment may hold bytes that are not UTF-8, on which wgpu-native aborts.
-  const std::string code = valid_utf8(description.shader.module_for(description.entries[0]->stage).code->text());
+  const std::string code =
+      valid_utf8(wgsl::with_explicit_alignment(description.shader.module_for(description.entries[0]->stage).code));
   WGPUShaderSourceWGSL source{};
   source.chain.sType = WGPUSType_ShaderSourceWGSL;
   source.code = to_view(code);

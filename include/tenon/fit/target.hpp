@@ -41,6 +41,7 @@ struct Limits {
   std::uint32_t workgroup_side = 256;         ///< In x and y.
   std::uint32_t workgroup_depth = 64;
   std::uint32_t workgroups_per_dimension = 65535;
+  bool doubles = false;  ///< In blocks, as desktop OpenGL 4 has them.
 };
 
 /// What every implementation of the target guarantees. `gles` is OpenGL ES 3.1, and `vulkan` is 1.0.

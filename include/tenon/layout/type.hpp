@@ -131,6 +131,7 @@ struct TypeNode {
   bool holds_bool = false;
   bool holds_atomic = false;
   std::uint32_t depth = 0;
+  std::uint64_t leaf_align = 0;        ///< Of an array or struct: the largest alignment of a numeric type in it.
   std::uint64_t expanded_members = 0;  ///< Members when every nested struct is written out. Saturates.
   Extent extent{};
   Shape shape{};
