@@ -1,0 +1,42 @@
+tenon_find_optional(glm)
+tenon_find_optional(Stb MODULE)
+tenon_find_optional(TinyGLTF CONFIG)
+tenon_find_optional(glfw3 CONFIG)
+if(NOT TARGET tenon::webgpu OR NOT glm_FOUND OR NOT Stb_FOUND)
+  return()
+endif()
+
+add_library(example_support STATIC support.cpp)
+tenon_configure_target(example_support)
+target_link_libraries(example_support PUBLIC tenon::load tenon::gpu glm::glm PRIVATE Stb::Stb)
+target_compile_definitions(example_support PRIVATE EXAMPLES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+
+function(tenon_add_example name)
+  add_executable(example_${name} ${name}.cpp)
+  tenon_configure_target(example_${name})
+  target_link_libraries(example_${name} PRIVATE example_support ${ARGN})
+endfunction()
+
+# Each of these writes NAME.png into the folder that it runs in.
+set(offscreen triangle cubes quads cloud particles)
+foreach(name IN LISTS offscreen)
+  tenon_add_example(${name} tenon::webgpu)
+endforeach()
+if(TinyGLTF_FOUND)
+  tenon_add_example(gltf tenon::webgpu TinyGLTF::TinyGLTF)
+  list(APPEND offscreen gltf)
+endif()
+if(glfw3_FOUND AND TARGET tenon::gles AND TARGET tenon::glsl)
+  tenon_add_example(window tenon::gles glfw Epoxy::Epoxy)
+endif()
+
+set(pictures ${PROJECT_BINARY_DIR}/demo)
+file(MAKE_DIRECTORY ${pictures})
+# Mesa complains where this is not set.
+set(run ${CMAKE_COMMAND} -E env XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR})
+set(commands)
+foreach(name IN LISTS offscreen)
+  list(APPEND commands COMMAND ${run} $<TARGET_FILE:example_${name}>)
+endforeach()
+add_custom_target(demo ${commands} COMMAND ${CMAKE_COMMAND} -E echo "The pictures are in ${pictures}"
+  WORKING_DIRECTORY ${pictures} USES_TERMINAL)
