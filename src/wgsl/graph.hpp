@@ -25,16 +25,19 @@ class Graph {
     const std::size_t floor = path_.size();
     path_.push_back({root, 0});
     while (path_.size() > floor) {
-      const auto [current, next] = path_.back();
+      const DeclarationIndex current = path_.back().declaration;
       const std::span references = outline_.declarations[current].references.in(outline_.references);
+      std::uint32_t next = path_.back().next;
+      // Most references are to the language's own words.
+      while (next < references.size() && named_by(references[next]) == undeclared) ++next;
       if (next == references.size()) {
         path_.pop_back();
         visit(current);
         continue;
       }
-      ++path_.back().next;
+      path_.back().next = next + 1;
       const DeclarationIndex target = named_by(references[next]);
-      if (target != undeclared && enter(target, references[next])) path_.push_back({target, 0});
+      if (enter(target, references[next])) path_.push_back({target, 0});
     }
   }
 

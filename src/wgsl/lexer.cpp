@@ -70,14 +70,16 @@ class Lexer {
     return point && point->value >= 0x80 && !is_symbol(point->value) ? point->bytes : 0;
   }
 
+  [[nodiscard]] const char* end_of_letters(const char* at) const {
+    while (const std::uint32_t bytes = is_word_character(*at) ? 1 : letter_bytes(at)) at += bytes;
+    return at;
+  }
+
   const char* word(const char* start) {
     const char* at = start;
-    while (true) {
-      while (word_characters[static_cast<unsigned char>(*at)]) ++at;
-      const std::uint32_t bytes = static_cast<unsigned char>(*at) < 0x80 ? 0 : letter_bytes(at);
-      if (bytes == 0) break;
-      at += bytes;
-    }
+    while (word_characters[static_cast<unsigned char>(*at)]) ++at;
+    if (static_cast<unsigned char>(*at) >= 0x80) [[unlikely]]
+      at = end_of_letters(at);
     const Symbol symbol = symbols_.intern({start, at});
     return emit(start, at - start, symbols_.word(symbol).token, symbol);
   }
