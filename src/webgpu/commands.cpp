@@ -60,6 +60,8 @@ void WebGpuBackend::checked(std::string_view what, const std::function<void()>& 
   }
   if (thrown) std::rethrow_exception(thrown);
   const std::lock_guard lock{health_->mutex};
+  // wgpu-native reports a destroyed device as a validation error, and an adopted one has no callback of ours.
+  if (message && message->find("device is lost") != std::string::npos) health_->lost = "it was destroyed or reset";
   if (health_->lost) fail(Id::device_lost, "the device was lost: {}", *health_->lost);
   if (message)
     fail(with_note(error(Id::driver_error, "WebGPU refused {}", what),
