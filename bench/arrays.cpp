@@ -88,7 +88,7 @@ Workload add_write(const char* name, const char* block, std::size_t count, doubl
 void add_read_back(std::size_t count) {
   const Packer<std::vector<Particle>> packer{read_wgsl(source_text(shader_file)).block("particles")};
   const auto out = make_particles(count);
-  const std::vector<Particle> original = *out;
+  const std::vector<Particle> original(out->begin(), out->end());
   const auto in = std::make_shared<std::vector<Padded>>(count);
   packer.write(std::as_writable_bytes(std::span{*in}), original);
   const Workload workload{"array.read_back", count, [=] { *out = packer.read(std::as_bytes(std::span{*in})); }};

@@ -53,7 +53,7 @@ struct Whole {
 };
 
 template <class Write>
-void add_whole(const char* name, double goal, Write write) {
+void add_whole(const char* name, double goal, const Write& write) {
   const auto data = std::make_shared<Whole>();
   const Workload workload{name, 1, [data, write] { write(data->out, data->scene); }};
   const Bytes written(data->out.begin(), data->out.end());
@@ -79,7 +79,7 @@ void add_whole(const char* name, double goal, Write write) {
 
 /// The frame of `peers.mjs`: the time and five vectors change, and the matrices and the density are set again.
 template <class Set>
-auto frames_of(Set set) {
+auto frames_of(const Set& set) {
   return [set, matrix = mat4{2}, frame = 0U]() mutable {
     const auto now = static_cast<float>(++frame % 4096);
     set(matrix, vec3{now, 2, 3}, now);
@@ -157,7 +157,7 @@ void add_deep_path() {
   constexpr std::size_t offset = 16 + (40 * 144) + 16 + (2 * 32) + 16 + 4;
   const auto map =
       std::make_shared<OffsetMap>(OffsetMap{{{"lights[40].shadows[2].color.y", offset}}, Bytes(block->bytes().size())});
-  const auto frames = [](auto target) {
+  const auto frames = [](const auto& target) {
     return frames_of(
         [target](const mat4&, const vec3&, float now) { target->set("lights[40].shadows[2].color.y", now); });
   };
