@@ -38,6 +38,8 @@ if(spirv_cross_core_FOUND AND glslang_FOUND)
   tenon_add_library(glsl glsl)
   target_link_libraries(tenon_glsl PUBLIC tenon::core
     PRIVATE tenon::spirv glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
+  # glslang is built without RTTI, which this check needs.
+  target_compile_options(tenon_glsl PRIVATE $<$<BOOL:${TENON_SANITIZE}>:-fno-sanitize=vptr>)
   target_link_libraries(tenon_load PUBLIC tenon::glsl)
   target_compile_definitions(tenon_load PRIVATE TENON_HAS_GLSL)
 endif()
