@@ -115,7 +115,11 @@ void Block::set_at(std::string_view path, const detail::HostType& host, const vo
 }
 
 void Block::set_at(const detail::FieldCursor& cursor, const void* value) {
-  std::ignore = bytes_at(cursor);
+  // A whole handle of this layout can miss only if its place is in the runtime array.
+  const detail::FieldInfo* const info = cursor.info;
+  if (info == nullptr || info->root.node() != layout_.type.node() || cursor.indices_given != info->indices.size() ||
+      info->place.in_runtime_array)
+    std::ignore = bytes_at(cursor);
   store(cursor.info->plan, cursor.offset, value);
 }
 

@@ -35,8 +35,7 @@ void ChangeLog::update(std::byte* bytes, std::size_t offset, const std::byte* va
   Version* const granules = granules_.data();
   Version* const pages = pages_.data();
   bool changed = false;
-  for (const std::size_t end = offset + size; offset < end;) {
-    const std::size_t part = std::min(end - offset, granule - (offset % granule));
+  const auto update_part = [&](std::size_t part) {
     if (differs(bytes + offset, value, part)) {
       copy_bytes(bytes + offset, value, part);
       granules[offset / granule] = pages[offset / page] = now;
@@ -44,7 +43,11 @@ void ChangeLog::update(std::byte* bytes, std::size_t offset, const std::byte* va
     }
     offset += part;
     value += part;
-  }
+    size -= part;
+  };
+  if (offset % granule != 0) update_part(std::min(size, granule - (offset % granule)));
+  while (size >= granule) update_part(granule);
+  if (size > 0) update_part(size);
   if (changed) version_ = now;
 }
 

@@ -228,6 +228,10 @@ void Plan::write(std::byte* out, const void* value) const noexcept {
 }
 
 void Plan::update(std::byte* bytes, std::size_t offset, const void* value, ChangeLog& log) const noexcept {
+  if (steps_.size() == 1 && steps_[0].kind == Kind::copy) {
+    log.update(bytes, offset + steps_[0].gpu, static_cast<const std::byte*>(value) + steps_[0].host, steps_[0].size);
+    return;
+  }
   const Type& type = block_.type;
   // A column of a row-major matrix has gaps that are not its own to fill.
   if (steps_.size() > 1 && !runtime_array_ && type.size() <= scratch_size &&
