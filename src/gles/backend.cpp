@@ -158,9 +158,11 @@ void GlBackend::set_index_buffer(Native& buffer, IndexFormat format, std::uint64
 }
 
 void GlBackend::draw(const detail::DrawCommand& command) {
-  command::Draw recorded{command, indirect_of(command.indirect)};
-  recorded.arguments.indirect = nullptr;
-  commands_.emplace_back(recorded);
+  // Field by field and in place, since a wide copy of what was just written stalls.
+  auto& recorded = std::get<command::Draw>(commands_.emplace_back(std::in_place_type<command::Draw>));
+  recorded.arguments = {command.indexed, command.count,       command.instance_count,
+                        command.first,   command.base_vertex, command.first_instance};
+  recorded.indirect = indirect_of(command.indirect);
 }
 
 void GlBackend::dispatch(const std::array<std::uint32_t, 3>& workgroups, const BufferRange* indirect) {

@@ -88,6 +88,7 @@ void Executor::execute(const command::EndPass& /*end*/) {
 
 void Executor::set_render_state() {
   const PipelineObject& pipeline = *pipeline_;
+  mode_ = pick(pipeline.primitive.topology, {GL_POINTS, GL_LINES, GL_LINE_STRIP, GL_TRIANGLES, GL_TRIANGLE_STRIP});
   enable(GL_CULL_FACE, pipeline.primitive.cull_mode != CullMode::none);
   glCullFace(pipeline.primitive.cull_mode == CullMode::front ? GL_FRONT : GL_BACK);
   glFrontFace(pick(pipeline.primitive.front_face, {GL_CCW, GL_CW}));
@@ -168,7 +169,6 @@ void Executor::execute(const command::SetIndexBuffer& set) {
 
 /// Where OpenGL has no argument for the first instance or the base vertex, the data is made to start there.
 void Executor::point_attributes(std::int32_t base_vertex, std::uint32_t first_instance) {
-  if (pointed_for_ == std::pair{base_vertex, first_instance}) return;
   pointed_for_ = {base_vertex, first_instance};
   for (const AttributePointer& pointer : pipeline_->pointers) {
     const command::SetVertexBuffer& source = vertex_buffers_[pointer.buffer];
@@ -182,26 +182,25 @@ void Executor::point_attributes(std::int32_t base_vertex, std::uint32_t first_in
 
 void Executor::execute(const command::Draw& draw) {
   const detail::DrawCommand& given = draw.arguments;
-  const GLenum mode =
-      pick(pipeline_->primitive.topology, {GL_POINTS, GL_LINES, GL_LINE_STRIP, GL_TRIANGLES, GL_TRIANGLE_STRIP});
   const GLenum type = indices_.format == IndexFormat::uint16 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT;
   const auto count = static_cast<GLsizei>(given.count);
   const auto instances = static_cast<GLsizei>(given.instance_count);
   const void* const first_index = as_pointer(indices_.offset + (given.first * byte_size(indices_.format)));
-  point_attributes(features_.base_vertex ? 0 : given.base_vertex, given.first_instance);
+  const std::pair start{features_.base_vertex ? 0 : given.base_vertex, given.first_instance};
+  if (pointed_for_ != start) point_attributes(start.first, start.second);
   if (draw.indirect.buffer != 0) {
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, draw.indirect.buffer);
     if (given.indexed) {
-      glDrawElementsIndirect(mode, type, as_pointer(draw.indirect.offset));
+      glDrawElementsIndirect(mode_, type, as_pointer(draw.indirect.offset));
     } else {
-      glDrawArraysIndirect(mode, as_pointer(draw.indirect.offset));
+      glDrawArraysIndirect(mode_, as_pointer(draw.indirect.offset));
     }
   } else if (!given.indexed) {
-    glDrawArraysInstanced(mode, static_cast<GLint>(given.first), count, instances);
+    glDrawArraysInstanced(mode_, static_cast<GLint>(given.first), count, instances);
   } else if (given.base_vertex != 0 && features_.base_vertex) {
-    glDrawElementsInstancedBaseVertex(mode, count, type, first_index, instances, given.base_vertex);
+    glDrawElementsInstancedBaseVertex(mode_, count, type, first_index, instances, given.base_vertex);
   } else {
-    glDrawElementsInstanced(mode, count, type, first_index, instances);
+    glDrawElementsInstanced(mode_, count, type, first_index, instances);
   }
   if (writes_storage_) glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }

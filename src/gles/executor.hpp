@@ -116,6 +116,7 @@ class Executor {
   std::span<const std::uint32_t> payload_;
   const TargetObject* target_ = nullptr;
   const PipelineObject* pipeline_ = nullptr;
+  GLenum mode_ = GL_TRIANGLES;
   std::vector<command::SetVertexBuffer> vertex_buffers_;
   command::SetIndexBuffer indices_{};
   std::uint64_t enabled_attributes_ = 0;

@@ -76,13 +76,7 @@ BindingTable::BindingTable(std::shared_ptr<DeviceState> owner, const ProgramRequ
                                                                           : limits.storage_offset_alignment);
   }
   for (const std::string& name : padded_arrays) named(name).may_pad = true;
-  for (const std::vector<std::size_t>& members : program->groups()) {
-    Group& group = groups_.emplace_back();
-    group.resources.resize(members.size());
-    group.owners.resize(members.size() * 2);
-    group.dynamic_offsets.resize(static_cast<std::size_t>(
-        std::ranges::count_if(members, [this](std::size_t i) { return slots[i].info->entry->dynamic_offset; })));
-  }
+  make_groups();
 }
 
 BindingSlot* BindingTable::find(std::string_view name) {

@@ -16,6 +16,7 @@ struct BindingSlot {
   bool may_pad = false;
   bool writable = false;
   std::uint64_t align = 4;
+  std::uint64_t per_frame_size = 0;  ///< To bind, if `own` has a fixed size and always goes to the per-frame buffer.
 
   std::shared_ptr<BlockState> own;
   std::shared_ptr<BlockState> shared;
@@ -69,7 +70,13 @@ class BindingTable {
   void apply(PassState& pass) const;
 
  private:
+  struct Member {
+    BindingSlot* slot;
+    std::size_t dynamic;  ///< Where its dynamic offset is, if it has one.
+  };
+
   struct Group {
+    std::vector<Member> members;
     std::vector<BoundResource> resources;
     std::vector<NativePtr> owners;
     std::vector<std::uint32_t> dynamic_offsets;
@@ -77,7 +84,10 @@ class BindingTable {
   };
 
   [[nodiscard]] BindingSlot* find(std::string_view name);
-  void prepare_group(std::size_t number, const PassState& pass);
+  void make_groups();
+  [[nodiscard]] bool advance(Group& group, std::size_t position) const;
+  void prepare_member(Group& group, std::size_t position, const PassState& pass) const;
+  void find_bind_group(Group& group);
   void refresh(const BindingSlot& slot, BlockState& state) const;
   void inherit_block(BindingSlot& slot, const BindingTable& old, const BindingSlot& before);
 

@@ -38,6 +38,16 @@ void DeviceState::upload(Native& buffer, std::uint64_t offset, std::span<const s
   backend_->write_buffer(buffer, offset + whole, last);
 }
 
+void DeviceState::start_using(const NativePtr& object, bool foreign) {
+  if (foreign) {
+    object->last_foreign_frame = frame_;
+    has_foreign_draws_ = true;
+  } else {
+    retained_.push_back(object);
+    object->last_submission = submission_;
+  }
+}
+
 void DeviceState::require_no_foreign_use(const Native& object) const {
   if (object.last_foreign_frame != frame_) return;
   fail(with_note(
@@ -54,12 +64,10 @@ void DeviceState::suspend() {
   if (std::exchange(active_, nullptr) != nullptr) backend_->end_pass();
 }
 
-bool DeviceState::activate(PassState& pass) {
-  if (active_ == &pass) return false;
+void DeviceState::switch_to(PassState& pass) {
   suspend();
   active_ = &pass;
   has_commands_ |= !pass.is_foreign();
-  return true;
 }
 
 void DeviceState::deactivate(const PassState& pass) {
@@ -118,9 +126,7 @@ std::uint32_t DeviceState::intern(const std::string& key) {
   return interned_.try_emplace(key, static_cast<std::uint32_t>(interned_.size() + 1)).first->second;
 }
 
-void require_same_device(const DeviceState& expected, const DeviceState& given, std::string_view what) {
-  if (&expected != &given) fail(Id::device_mismatch, "the {} was made on another device", what);
-}
+void fail_other_device(std::string_view what) { fail(Id::device_mismatch, "the {} was made on another device", what); }
 
 void add_to_key(CacheKey& key, const BindGroupLayout& layout) {
   key.add(layout.entries.size());

@@ -27,14 +27,12 @@ class DeviceState {
   /// The last word is filled out with zeros.
   void upload(Native& buffer, std::uint64_t offset, std::span<const std::byte> bytes);
 
-  /// Notes that a command names the object, and keeps it alive for that.
-  void use(const NativePtr& object, bool foreign) {
-    std::uint64_t& stamp = foreign ? object->last_foreign_frame : object->last_submission;
-    const std::uint64_t now = foreign ? frame_ : submission_;
-    if (stamp == now) return;
-    stamp = now;
-    if (!foreign) retained_.push_back(object);
-    has_foreign_draws_ |= foreign;
+  /// Notes that a command names the object, and keeps it alive for that. Returns false if that was noted already.
+  bool use(const NativePtr& object, bool foreign) {
+    if (foreign ? object->last_foreign_frame == frame_ : object->last_submission == submission_) [[likely]]
+      return false;
+    start_using(object, foreign);
+    return true;
   }
 
   /// True while a command that is not yet submitted uses the object.
@@ -50,7 +48,12 @@ class DeviceState {
   void settle(const Native& object);
 
   /// Makes `pass` the one that the backend records into. Returns true if it was not already.
-  bool activate(PassState& pass);
+  bool activate(PassState& pass) {
+    if (active_ == &pass) [[likely]]
+      return false;
+    switch_to(pass);
+    return true;
+  }
   void deactivate(const PassState& pass);
   [[nodiscard]] PassState& compute_pass();
   /// Follows every draw and dispatch.
@@ -71,7 +74,9 @@ class DeviceState {
   std::uint32_t unsubmitted_dispatches = 0;
 
  private:
+  void start_using(const NativePtr& object, bool foreign);
   void suspend();
+  void switch_to(PassState& pass);
   void run_commands();
   void next_frame();
 
@@ -87,8 +92,12 @@ class DeviceState {
   std::exception_ptr deferred_;
 };
 
+[[noreturn]] void fail_other_device(std::string_view what);
+
 /// Refuses an object that was made on another device.
-void require_same_device(const DeviceState& expected, const DeviceState& given, std::string_view what);
+inline void require_same_device(const DeviceState& expected, const DeviceState& given, std::string_view what) {
+  if (&expected != &given) fail_other_device(what);
+}
 
 /// Builds the text by which equal descriptions are found in a cache.
 class CacheKey {

@@ -4,26 +4,13 @@
 #include <bit>
 
 #include "gpu/device_state.hpp"
-#include "pack/copy.hpp"
 
 namespace tenon::detail {
 
-void FrameArena::place(DeviceState& device, std::span<const std::byte> bytes, std::uint64_t size, std::uint64_t align,
-                       Placement& placement) {
-  std::uint64_t offset = chunks_.empty() ? 0 : (chunks_.back().used + align - 1) & ~(align - 1);
-  if (chunks_.empty() || offset + size > chunks_.back().bytes.size()) {
-    const std::uint64_t capacity = std::max(next_capacity_, size);
-    chunks_.push_back({device.make_buffer(capacity, "tenon frame"), std::vector<std::byte>(capacity)});
-    next_capacity_ = std::min(capacity * 2, device.limits().buffer_size);
-    offset = 0;
-  }
-  Chunk& chunk = chunks_.back();
-  copy_bytes(&chunk.bytes[offset], bytes.data(), bytes.size());
-  if (size > bytes.size()) std::memset(&chunk.bytes[offset + bytes.size()], 0, size - bytes.size());
-  chunk.used = offset + size;
-  if (placement.buffer != chunk.buffer) placement.buffer = chunk.buffer;
-  placement.offset = offset;
-  placement.size = size;
+void FrameArena::add_chunk(DeviceState& device, std::uint64_t least) {
+  const std::uint64_t capacity = std::max(next_capacity_, least);
+  chunks_.push_back({device.make_buffer(capacity, "tenon frame"), std::vector<std::byte>(capacity)});
+  next_capacity_ = std::min(capacity * 2, device.limits().buffer_size);
 }
 
 void FrameArena::upload(DeviceState& device) {

@@ -7,14 +7,6 @@ namespace tenon {
 namespace detail {
 namespace {
 
-/// Returns true if it was not the same already.
-bool replace(Placement& current, const Placement& wanted, std::uint64_t skip) {
-  if (current.buffer == wanted.buffer && current.offset == wanted.offset + skip && current.size == wanted.size - skip)
-    return false;
-  current = {wanted.buffer, wanted.offset + skip, wanted.size - skip};
-  return true;
-}
-
 template <class T>
 T& grown_to(std::vector<T>& list, std::size_t index) {
   if (index >= list.size()) list.resize(index + 1);
@@ -79,20 +71,10 @@ void PassState::change_pipeline(const NativePtr& pipeline, const Native& program
   device_.backend().set_pipeline(*pipeline);
 }
 
-void PassState::set_bind_group(std::uint32_t group, const NativePtr& bind_group,
-                               std::span<const std::uint32_t> dynamic_offsets) {
-  use(bind_group);
+void PassState::change_bind_group(std::uint32_t group, const NativePtr& bind_group, std::size_t dynamic_offsets) {
   Group& current = grown_to(groups_, group);
-  bool same = current.bind_group == bind_group;
-  if (!same) {
-    current.bind_group = bind_group;
-    current.dynamic_offsets.resize(dynamic_offsets.size());
-  }
-  for (std::size_t i = 0; i < dynamic_offsets.size(); ++i)
-    same &= std::exchange(current.dynamic_offsets[i], dynamic_offsets[i]) == dynamic_offsets[i];
-  if (same) return;
-  ++device_.statistics.state_changes;
-  device_.backend().set_bind_group(group, *bind_group, dynamic_offsets);
+  current.dynamic_offsets.resize(dynamic_offsets);
+  current.bind_group = bind_group;
 }
 
 void PassState::set_loose_uniform(std::size_t index, std::span<const std::byte> bytes) {
@@ -103,18 +85,16 @@ void PassState::set_loose_uniform(std::size_t index, std::span<const std::byte> 
   device_.backend().set_loose_uniform(index, bytes);
 }
 
-void PassState::set_vertex_buffer(std::uint32_t slot, const Placement& placement, std::uint64_t skip) {
-  use(placement.buffer);
+void PassState::change_vertex_buffer(std::uint32_t slot, const Placement& placement, std::uint64_t skip) {
   Placement& current = grown_to(vertex_buffers_, slot);
-  if (!replace(current, placement, skip)) return;
+  current = {placement.buffer, placement.offset + skip, placement.size - skip};
   ++device_.statistics.state_changes;
   device_.backend().set_vertex_buffer(slot, *current.buffer, current.offset, current.size);
 }
 
-void PassState::set_index_buffer(const Placement& placement, IndexFormat format) {
-  use(placement.buffer);
-  const bool moved = replace(index_buffer_, placement, 0);
-  if (std::exchange(index_format_, format) == format && !moved) return;
+void PassState::change_index_buffer(const Placement& placement, IndexFormat format) {
+  index_buffer_ = placement;
+  index_format_ = format;
   ++device_.statistics.state_changes;
   device_.backend().set_index_buffer(*placement.buffer, format, placement.offset, placement.size);
 }

@@ -31,16 +31,35 @@ class PassState {
     if (!foreign_) device_.flush();
   }
 
-  void use(const NativePtr& object) { device_.use(object, foreign_); }
+  bool use(const NativePtr& object) { return device_.use(object, foreign_); }
 
   void set_pipeline(const NativePtr& pipeline, const Native& program) {
     use(pipeline);
     if (pipeline != pipeline_) change_pipeline(pipeline, program);
   }
-  void set_bind_group(std::uint32_t group, const NativePtr& bind_group, std::span<const std::uint32_t> dynamic_offsets);
+  /// The caller notes the use of the bind group, and of all that is in it.
+  void set_bind_group(std::uint32_t group, const NativePtr& bind_group,
+                      std::span<const std::uint32_t> dynamic_offsets) {
+    bool same = group < groups_.size() && groups_[group].bind_group == bind_group;
+    if (!same) change_bind_group(group, bind_group, dynamic_offsets.size());
+    std::uint32_t* current = groups_[group].dynamic_offsets.data();
+    for (const std::uint32_t offset : dynamic_offsets) {
+      if (std::exchange(*current++, offset) != offset) same = false;
+    }
+    if (same) return;
+    ++device_.statistics.state_changes;
+    device_.backend().set_bind_group(group, *bind_group, dynamic_offsets);
+  }
   void set_loose_uniform(std::size_t index, std::span<const std::byte> bytes);
-  void set_vertex_buffer(std::uint32_t slot, const Placement& placement, std::uint64_t skip);
-  void set_index_buffer(const Placement& placement, IndexFormat format);
+  void set_vertex_buffer(std::uint32_t slot, const Placement& placement, std::uint64_t skip) {
+    use(placement.buffer);
+    if (slot >= vertex_buffers_.size() || !vertex_buffers_[slot].is(placement, skip))
+      change_vertex_buffer(slot, placement, skip);
+  }
+  void set_index_buffer(const Placement& placement, IndexFormat format) {
+    use(placement.buffer);
+    if (format != index_format_ || !index_buffer_.is(placement, 0)) change_index_buffer(placement, format);
+  }
 
  private:
   struct Group {
@@ -49,6 +68,9 @@ class PassState {
   };
 
   void change_pipeline(const NativePtr& pipeline, const Native& program);
+  void change_bind_group(std::uint32_t group, const NativePtr& bind_group, std::size_t dynamic_offsets);
+  void change_vertex_buffer(std::uint32_t slot, const Placement& placement, std::uint64_t skip);
+  void change_index_buffer(const Placement& placement, IndexFormat format);
   void identify_format();
 
   std::shared_ptr<DeviceState> owner_;  ///< Null for the pass that the device owns.

@@ -7,13 +7,12 @@ namespace detail {
 
 void Stream::update(DeviceState& device, const Source& source) {
   if (source.per_frame || (home_ && device.is_busy(*home_))) {
-    device.arena.place(device, source.bytes, source.size, source.align, placement_);
-    placed_frame_ = device.frame();
-  } else {
-    update_home(device, source);
-    placement_ = {home_, 0, source.size};
-    placed_frame_ = 0;
+    place(device, source);
+    return;
   }
+  update_home(device, source);
+  placement_ = {home_, 0, source.size};
+  placed_frame_ = 0;
   placed_version_ = source.version;
 }
 

@@ -22,6 +22,12 @@ class Stream {
            (placed_frame_ == 0 || (placed_frame_ == device.frame() && (placement_.offset & (align - 1)) == 0));
   }
   void update(DeviceState& device, const Source& source);
+  /// Takes a fresh range of the per-frame buffer.
+  void place(DeviceState& device, const Source& source) {
+    device.arena.place(device, source.bytes, source.size, source.align, placement_);
+    placed_frame_ = device.frame();
+    placed_version_ = source.version;
+  }
   [[nodiscard]] const Placement& placement() const noexcept { return placement_; }
 
  private:
