@@ -158,11 +158,12 @@ void GlBackend::set_index_buffer(Native& buffer, IndexFormat format, std::uint64
 }
 
 void GlBackend::draw(const detail::DrawCommand& command) {
-  // Field by field and in place, since a wide copy of what was just written stalls.
-  auto& recorded = std::get<command::Draw>(commands_.emplace_back(std::in_place_type<command::Draw>));
-  recorded.arguments = {command.indexed, command.count,       command.instance_count,
-                        command.first,   command.base_vertex, command.first_instance};
-  recorded.indirect = indirect_of(command.indirect);
+  if (command.indirect != nullptr) {
+    commands_.emplace_back(command::DrawIndirect{command.indexed, indirect_of(command.indirect)});
+    return;
+  }
+  commands_.emplace_back(command::Draw{command.indexed, command.count, command.instance_count, command.first,
+                                       command.base_vertex, command.first_instance});
 }
 
 void GlBackend::dispatch(const std::array<std::uint32_t, 3>& workgroups, const BufferRange* indirect) {

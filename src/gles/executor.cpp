@@ -40,11 +40,6 @@ GLenum to_native(Compare compare) {
   return pick(compare, {GL_NEVER, GL_LESS, GL_EQUAL, GL_LEQUAL, GL_GREATER, GL_NOTEQUAL, GL_GEQUAL, GL_ALWAYS});
 }
 
-void Executor::run(std::span<const Command> commands, std::span<const std::uint32_t> payload) {
-  payload_ = payload;
-  for (const Command& next : commands) std::visit([this](const auto& each) { execute(each); }, next);
-}
-
 void Executor::clear(const PassOptions& options) const {
   const TargetFormat& format = target_->attachments.format;
   for (std::size_t i = 0; options.clear && i < format.colors.size(); ++i)
@@ -128,7 +123,19 @@ void Executor::execute(const command::SetPipeline& set) {
   if (pipeline_->renders) set_render_state();
 }
 
-void Executor::execute(const command::SetBindGroup& set) {
+void Executor::bind_texture(const BindGroupObject::Entry& entry) {
+  const GLuint index = entry.point.index.value_or(0);
+  if (entry.point.kind == BindingKind::storage_texture) {
+    glBindImageTexture(index, entry.name, 0, entry.target == GL_TEXTURE_2D ? GL_FALSE : GL_TRUE, 0,
+                       pick(entry.point.access, {GL_READ_ONLY, GL_WRITE_ONLY, GL_READ_WRITE}), entry.format);
+  } else {
+    glActiveTexture(GL_TEXTURE0 + index);
+    glBindTexture(entry.target, entry.name);
+    glBindSampler(index, entry.sampler);
+  }
+}
+
+TENON_INLINE void Executor::execute(const command::SetBindGroup& set) {
   std::size_t dynamic = set.payload;
   for (const BindGroupObject::Entry& entry : set.group->entries) {
     const BindingKind kind = entry.point.kind;
@@ -139,13 +146,8 @@ void Executor::execute(const command::SetBindGroup& set) {
     if (is_buffer) {
       glBindBufferRange(kind == BindingKind::uniform ? GL_UNIFORM_BUFFER : GL_SHADER_STORAGE_BUFFER, index, entry.name,
                         static_cast<GLintptr>(offset), static_cast<GLsizeiptr>(entry.size));
-    } else if (kind == BindingKind::storage_texture) {
-      glBindImageTexture(index, entry.name, 0, entry.target == GL_TEXTURE_2D ? GL_FALSE : GL_TRUE, 0,
-                         pick(entry.point.access, {GL_READ_ONLY, GL_WRITE_ONLY, GL_READ_WRITE}), entry.format);
     } else {
-      glActiveTexture(GL_TEXTURE0 + index);
-      glBindTexture(entry.target, entry.name);
-      glBindSampler(index, entry.sampler);
+      bind_texture(entry);
     }
   }
 }
@@ -180,27 +182,33 @@ void Executor::point_attributes(std::int32_t base_vertex, std::uint32_t first_in
     glUniform1i(location, static_cast<GLint>(first_instance));
 }
 
-void Executor::execute(const command::Draw& draw) {
-  const detail::DrawCommand& given = draw.arguments;
-  const GLenum type = indices_.format == IndexFormat::uint16 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT;
-  const auto count = static_cast<GLsizei>(given.count);
-  const auto instances = static_cast<GLsizei>(given.instance_count);
-  const void* const first_index = as_pointer(indices_.offset + (given.first * byte_size(indices_.format)));
-  const std::pair start{features_.base_vertex ? 0 : given.base_vertex, given.first_instance};
+TENON_INLINE void Executor::execute(const command::Draw& draw) {
+  const auto count = static_cast<GLsizei>(draw.count);
+  const auto instances = static_cast<GLsizei>(draw.instance_count);
+  const std::pair start{features_.base_vertex ? 0 : draw.base_vertex, draw.first_instance};
   if (pointed_for_ != start) point_attributes(start.first, start.second);
-  if (draw.indirect.buffer != 0) {
-    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, draw.indirect.buffer);
-    if (given.indexed) {
-      glDrawElementsIndirect(mode_, type, as_pointer(draw.indirect.offset));
+  if (draw.indexed) {
+    const void* const first = as_pointer(indices_.offset + (draw.first * byte_size(indices_.format)));
+    if (draw.base_vertex != 0 && features_.base_vertex) {
+      glDrawElementsInstancedBaseVertex(mode_, count, index_type(), first, instances, draw.base_vertex);
     } else {
-      glDrawArraysIndirect(mode_, as_pointer(draw.indirect.offset));
+      glDrawElementsInstanced(mode_, count, index_type(), first, instances);
     }
-  } else if (!given.indexed) {
-    glDrawArraysInstanced(mode_, static_cast<GLint>(given.first), count, instances);
-  } else if (given.base_vertex != 0 && features_.base_vertex) {
-    glDrawElementsInstancedBaseVertex(mode_, count, type, first_index, instances, given.base_vertex);
+  } else if (instances == 1) {
+    glDrawArrays(mode_, static_cast<GLint>(draw.first), count);
   } else {
-    glDrawElementsInstanced(mode_, count, type, first_index, instances);
+    glDrawArraysInstanced(mode_, static_cast<GLint>(draw.first), count, instances);
+  }
+  if (writes_storage_) glMemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
+void Executor::execute(const command::DrawIndirect& draw) {
+  if (pointed_for_ != std::pair{0, 0U}) point_attributes(0, 0);
+  glBindBuffer(GL_DRAW_INDIRECT_BUFFER, draw.arguments.buffer);
+  if (draw.indexed) {
+    glDrawElementsIndirect(mode_, index_type(), as_pointer(draw.arguments.offset));
+  } else {
+    glDrawArraysIndirect(mode_, as_pointer(draw.arguments.offset));
   }
   if (writes_storage_) glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }
@@ -213,6 +221,11 @@ void Executor::execute(const command::Dispatch& dispatch) {
     glDispatchCompute(dispatch.workgroups[0], dispatch.workgroups[1], dispatch.workgroups[2]);
   }
   glMemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
+void Executor::run(std::span<const Command> commands, std::span<const std::uint32_t> payload) {
+  payload_ = payload;
+  for (const Command& next : commands) std::visit([this](const auto& each) { execute(each); }, next);
 }
 
 }  // namespace tenon::gles

@@ -77,8 +77,16 @@ struct Indirect {
   std::uint64_t offset = 0;
 };
 struct Draw {
-  detail::DrawCommand arguments;  ///< Its `indirect` is null.
-  Indirect indirect;
+  bool indexed;
+  std::uint32_t count;
+  std::uint32_t instance_count;
+  std::uint32_t first;
+  std::int32_t base_vertex;
+  std::uint32_t first_instance;
+};
+struct DrawIndirect {
+  bool indexed;
+  Indirect arguments;
 };
 struct Dispatch {
   std::array<std::uint32_t, 3> workgroups;
@@ -87,9 +95,9 @@ struct Dispatch {
 
 }  // namespace command
 
-using Command =
-    std::variant<command::BeginPass, command::EndPass, command::SetPipeline, command::SetBindGroup, command::SetUniform,
-                 command::SetVertexBuffer, command::SetIndexBuffer, command::Draw, command::Dispatch>;
+using Command = std::variant<command::BeginPass, command::EndPass, command::SetPipeline, command::SetBindGroup,
+                             command::SetUniform, command::SetVertexBuffer, command::SetIndexBuffer, command::Draw,
+                             command::DrawIndirect, command::Dispatch>;
 
 /// Turns recorded commands into OpenGL calls. They are recorded so that a frame's data can be uploaded first.
 class Executor {
@@ -107,9 +115,14 @@ class Executor {
   void execute(const command::SetVertexBuffer& set);
   void execute(const command::SetIndexBuffer& set);
   void execute(const command::Draw& draw);
+  void execute(const command::DrawIndirect& draw);
   void execute(const command::Dispatch& dispatch);
   void clear(const PassOptions& options) const;
   void set_render_state();
+  static void bind_texture(const BindGroupObject::Entry& entry);
+  [[nodiscard]] GLenum index_type() const noexcept {
+    return indices_.format == IndexFormat::uint16 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT;
+  }
   void point_attributes(std::int32_t base_vertex, std::uint32_t first_instance);
 
   Features features_;
