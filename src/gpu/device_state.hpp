@@ -20,6 +20,8 @@ class DeviceState {
 
   [[nodiscard]] Backend& backend() const noexcept { return *backend_; }
   [[nodiscard]] const Limits& limits() const noexcept { return backend_->info.limits; }
+  [[nodiscard]] std::uint64_t submission() const noexcept { return submission_; }
+  [[nodiscard]] bool is_active(const PassState& pass) const noexcept { return active_ == &pass; }
   [[nodiscard]] std::uint64_t frame() const noexcept { return frame_; }
 
   void check_buffer_size(std::uint64_t size) const;
@@ -71,6 +73,7 @@ class DeviceState {
   FrameArena arena;
   DeviceStatistics statistics;
   std::unordered_map<std::string, std::weak_ptr<Program>> programs;
+  std::uint64_t mesh_revisions = 0;
   std::uint32_t unsubmitted_dispatches = 0;
 
  private:

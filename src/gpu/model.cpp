@@ -60,24 +60,28 @@ void Model::record(detail::PassState& pass, detail::VertexState& vertices, const
     fail(Id::invalid_argument, "the vertex array was made for other shader inputs or another topology");
   }
   const std::optional<IndexFormat> strip = strip_index_format(vertices);
-  if (const std::array key{pass.format_id(), vertices.slots_id(),
-                           static_cast<std::uint32_t>(strip ? byte_size(*strip) : 0)};
-      key != pipeline_key_) {
+  const auto strip_width = static_cast<std::uint32_t>(strip ? byte_size(*strip) : 0);
+  if (pipeline_key_[0] != pass.format_id() || pipeline_key_[1] != vertices.slots_id() ||
+      pipeline_key_[2] != strip_width) {
     pipeline_ = find_pipeline(bindings, options_, vertices, pass.format());
-    pipeline_key_ = key;
+    pipeline_key_ = {pass.format_id(), vertices.slots_id(), strip_width};
     last_target_ = pass.format();
   }
   // With nothing to draw, an empty list of instances is no fault.
   if (command.indirect == nullptr && (command.count == 0 || command.instance_count == 0)) return;
   bindings.prepare(pass);
-  vertices.prepare(command.indirect != nullptr);
+  const bool mesh_is_bound = command.indirect == nullptr && pass.holds_mesh(vertices.revision());
+  if (!mesh_is_bound) vertices.prepare(command.indirect != nullptr);
   if (command.base_vertex != 0 || command.indirect != nullptr)
     device.backend().check_draw(command, vertices.index_offset());
 
   pass.resume();
   pass.set_pipeline(pipeline_, bindings.program->native());
   bindings.apply(pass);
-  vertices.apply(pass);
+  if (!mesh_is_bound) {
+    vertices.apply(pass);
+    pass.note_mesh(vertices.revision());
+  }
   if (command.indirect != nullptr) pass.use(command.indirect->buffer.state()->native);
   device.backend().draw(command);
   device.finish_command();

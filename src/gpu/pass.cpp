@@ -52,6 +52,7 @@ bool PassState::draws_to(const Native& texture) const noexcept {
 void PassState::begin(const PassOptions& options) {
   pipeline_ = nullptr;
   program_ = nullptr;
+  mesh_revision_ = 0;
   for (Placement& placement : vertex_buffers_) placement.buffer = nullptr;
   index_buffer_.buffer = nullptr;
   if (target_) use(target_);

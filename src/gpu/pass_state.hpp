@@ -31,6 +31,16 @@ class PassState {
     if (!foreign_) device_.flush();
   }
 
+  /// True if the last draw left this revision of a mesh bound, and the next can count on that.
+  [[nodiscard]] bool holds_mesh(std::uint64_t revision) const noexcept {
+    return revision == mesh_revision_ && mesh_submission_ == device_.submission() && exclusive_ &&
+           device_.is_active(*this);
+  }
+  void note_mesh(std::uint64_t revision) noexcept {
+    mesh_revision_ = revision;
+    mesh_submission_ = device_.submission();
+  }
+
   bool use(const NativePtr& object) { return device_.use(object, foreign_); }
 
   void set_pipeline(const NativePtr& pipeline, const Native& program) {
@@ -85,6 +95,8 @@ class PassState {
   const Native* program_ = nullptr;
   std::vector<Group> groups_;
   std::vector<std::vector<std::byte>> loose_uniforms_;
+  std::uint64_t mesh_revision_ = 0;
+  std::uint64_t mesh_submission_ = 0;
   std::vector<Placement> vertex_buffers_;
   Placement index_buffer_;
   IndexFormat index_format_ = IndexFormat::uint16;

@@ -83,6 +83,7 @@ VertexState::VertexState(std::shared_ptr<DeviceState> owner, const EntryPoint& e
 }
 
 void VertexState::settle() {
+  revise();
   vertices_ = instances_ = {};
   complete_ = true;
   bool restrided = slots_id_ == 0;
@@ -233,6 +234,7 @@ void VertexState::set_buffer(std::string_view name, const BufferRange& range) {
 }
 
 void VertexState::set_indices(IndexView indices, std::optional<IndexFormat> format) {
+  revise();
   const IndexRange range = index_range(indices, topology);
   const IndexFormat chosen = format.value_or(smallest_index_format(range));
   device->check_buffer_size(index_bytes(indices.count, chosen));
@@ -249,6 +251,7 @@ void VertexState::set_indices(IndexView indices, std::optional<IndexFormat> form
 }
 
 void VertexState::set_indices(const BufferRange& range, IndexFormat format) {
+  revise();
   check_range(*device, range, BufferUse::index, byte_size(format), "the indices");
   indices_.changed();
   indices_.bytes = {};

@@ -14,8 +14,7 @@ std::uint32_t what_is_left(std::uint64_t size, std::uint32_t first) {
 
 }  // namespace
 
-void VertexState::require_data() const {
-  if (complete_) return;
+void VertexState::fail_incomplete() const {
   Diagnostics found;
   for (const Records& records : records_) {
     if (records.data.version > 0) continue;
@@ -27,11 +26,9 @@ void VertexState::require_data() const {
   throw Error(std::move(found));
 }
 
-void VertexState::check_supply(const Supply& supply, std::int64_t first, std::int64_t end,
-                               std::string_view what) const {
+void VertexState::fail_supply(const Supply& supply, std::int64_t first, std::int64_t end, std::string_view what) const {
   if (first < 0 || end > UINT32_MAX)
     fail(Id::draw_range, "the draw needs {} {}, which cannot be numbered", what, first < 0 ? first : end - 1);
-  if (static_cast<std::uint64_t>(end) <= supply.count) return;
   fail(Id::draw_range, "the draw needs {} {}, but the buffer '{}' holds {}", what, end - 1,
        records_[supply.buffer].read.name, supply.count);
 }

@@ -37,7 +37,10 @@ class VertexState {
   void set_constant(std::string_view name, const VertexView& value);
   void set_indices(IndexView indices, std::optional<IndexFormat> format);
   void set_indices(const BufferRange& range, IndexFormat format);
-  void clear_indices() noexcept { index_format_.reset(); }
+  void clear_indices() noexcept {
+    index_format_.reset();
+    revise();
+  }
 
   /// Takes over the data of every buffer that is laid out as before, and the indices.
   void inherit(const VertexState& old);
@@ -49,9 +52,14 @@ class VertexState {
   [[nodiscard]] std::uint32_t slots_id() const noexcept { return slots_id_; }
   [[nodiscard]] std::optional<IndexFormat> index_format() const noexcept { return index_format_; }
 
+  /// Changes with any data, and no other array on the device has the same.
+  [[nodiscard]] std::uint64_t revision() const noexcept { return revision_; }
+
   /// Fills in the counts, and refuses a draw that would read past the data.
   [[nodiscard]] DrawCommand plan(const Draw& draw) const;
-  void require_data() const;
+  void require_data() const {
+    if (!complete_) fail_incomplete();
+  }
   /// OpenGL has no offset for the indices of an indirect draw, so they never go to the per-frame buffer.
   void prepare(bool indirect);
   [[nodiscard]] std::uint64_t index_offset() const noexcept { return index_format_ ? indices_.placement().offset : 0; }
@@ -78,13 +86,21 @@ class VertexState {
   [[nodiscard]] Records& accept_records(std::size_t buffer, std::uint64_t size);
   void gather(std::size_t buffer, std::vector<AttributeData>& given, RecordLayout& layout) const;
   void settle();
-  void check_supply(const Supply& supply, std::int64_t first, std::int64_t end, std::string_view what) const;
+  void revise() noexcept { revision_ = ++device->mesh_revisions; }
+  [[noreturn]] void fail_incomplete() const;
+  [[noreturn]] void fail_supply(const Supply& supply, std::int64_t first, std::int64_t end,
+                                std::string_view what) const;
+  void check_supply(const Supply& supply, std::int64_t first, std::int64_t end, std::string_view what) const {
+    if (first < 0 || end > UINT32_MAX || static_cast<std::uint64_t>(end) > supply.count)
+      fail_supply(supply, first, end, what);
+  }
   void check_index_values(const DrawCommand& command) const;
 
   VertexInput input_;
   std::vector<Records> records_;
   std::uint32_t inputs_id_ = 0;
   std::uint32_t slots_id_ = 0;
+  std::uint64_t revision_ = ++device->mesh_revisions;
   bool complete_ = false;
   Supply vertices_;
   Supply instances_;
