@@ -200,7 +200,7 @@ Frame one_draw_by_hand(const Device& device, const RenderTarget& target) {
 
 template <class Send>
 Frame one_draw(const std::shared_ptr<Model>& model, const RenderTarget& target, Send send) {
-  return [model, target, send](Objects objects) mutable {
+  return [model, target, send = std::move(send)](Objects objects) mutable {
     send(objects);
     Pass pass{target};
     model->draw(pass, {.instance_count = object_count});

@@ -124,6 +124,7 @@ void GlBackend::check_draw(const detail::DrawCommand& command, std::uint64_t ind
 }
 
 void GlBackend::begin_pass(Native* target, const PassOptions& options) {
+  next_group_ = {};
   commands_.emplace_back(command::BeginPass{static_cast<TargetObject*>(target), options});
 }
 
@@ -138,7 +139,7 @@ void GlBackend::set_pipeline(Native& pipeline) {
 
 void GlBackend::set_bind_group(std::uint32_t /*group*/, Native& bind_group,
                                std::span<const std::uint32_t> dynamic_offsets) {
-  commands_.emplace_back(command::SetBindGroup{&static_cast<BindGroupObject&>(bind_group), payload_.size()});
+  next_group_ = {&static_cast<BindGroupObject&>(bind_group), payload_.size()};
   for (const std::uint32_t offset : dynamic_offsets) payload_.push_back(offset);
 }
 
@@ -157,16 +158,27 @@ void GlBackend::set_index_buffer(Native& buffer, IndexFormat format, std::uint64
   commands_.emplace_back(command::SetIndexBuffer{object_of(buffer).name, format, offset});
 }
 
+void GlBackend::record_next_group() {
+  if (next_group_.group != nullptr) commands_.emplace_back(std::exchange(next_group_, {}));
+}
+
 void GlBackend::draw(const detail::DrawCommand& command) {
   if (command.indirect != nullptr) {
+    record_next_group();
     commands_.emplace_back(command::DrawIndirect{command.indexed, indirect_of(command.indirect)});
     return;
   }
-  commands_.emplace_back(command::Draw{command.indexed, command.count, command.instance_count, command.first,
-                                       command.base_vertex, command.first_instance});
+  commands_.emplace_back(command::Draw{{std::exchange(next_group_.group, nullptr), next_group_.payload},
+                                       command.indexed,
+                                       command.count,
+                                       command.instance_count,
+                                       command.first,
+                                       command.base_vertex,
+                                       command.first_instance});
 }
 
 void GlBackend::dispatch(const std::array<std::uint32_t, 3>& workgroups, const BufferRange* indirect) {
+  record_next_group();
   commands_.emplace_back(command::Dispatch{workgroups, indirect_of(indirect)});
 }
 

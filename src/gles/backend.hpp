@@ -40,11 +40,14 @@ class GlBackend final : public detail::Backend {
   void submit() override;
 
  private:
+  void record_next_group();
+
   std::shared_ptr<Context> context_;
   Features features_;
   Executor executor_;
   std::unique_ptr<Object> vertex_array_;
   std::vector<Command> commands_;
+  command::SetBindGroup next_group_{};  ///< Waits for the draw or dispatch that it is for.
   std::vector<std::uint32_t> payload_;
 };
 

@@ -183,6 +183,7 @@ void Executor::point_attributes(std::int32_t base_vertex, std::uint32_t first_in
 }
 
 TENON_INLINE void Executor::execute(const command::Draw& draw) {
+  if (draw.first_set.group != nullptr) execute(draw.first_set);
   const auto count = static_cast<GLsizei>(draw.count);
   const auto instances = static_cast<GLsizei>(draw.instance_count);
   const std::pair start{features_.base_vertex ? 0 : draw.base_vertex, draw.first_instance};

@@ -77,6 +77,7 @@ struct Indirect {
   std::uint64_t offset = 0;
 };
 struct Draw {
+  SetBindGroup first_set;  ///< Its group may be null. Most draws move an offset, and one command costs less than two.
   bool indexed;
   std::uint32_t count;
   std::uint32_t instance_count;
