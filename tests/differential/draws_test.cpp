@@ -82,6 +82,8 @@ bool arrived(double expected, std::uint32_t bits, Scalar component) {
   for (const double highest : {1, 127, 511, 32767}) {
     if (expected == -1 && std::abs(seen + 1 + (1 / highest)) < 1e-6) return true;
   }
+  // Nor does it convert a uint32 to a float input as unsigned.
+  if (expected >= 0x1p31 && expected < 0x1p32 && std::abs(seen + 0x1p32 - expected) <= 256) return true;
   // A driver may round a normalised value, flush a tiny one and change a NaN.
   return std::isfinite(expected) ? std::abs(seen - expected) <= 1e-37 + (1e-6 * std::abs(expected))
                                  : !std::isfinite(seen);

@@ -17,6 +17,7 @@ struct Dialect {
   std::vector<Rules> rules;
   std::vector<Scalar> components;
   bool explicit_places = true;
+  bool low_aligns = false;  ///< An alignment below the type's own. WGSL forbids it, and Mesa misplaces the next member.
 
   [[nodiscard]] bool is_wgsl() const { return tenon::is_wgsl(rules[0]); }
 };
@@ -104,7 +105,7 @@ inline std::vector<RandomBlock> simpler(const RandomBlock& block) {
 class RandomShader {
  public:
   RandomShader(const Dialect& dialect, std::span<const RandomBlock> blocks)
-      : wgsl_(dialect.is_wgsl()), text_(dialect.preamble) {
+      : wgsl_(dialect.is_wgsl()), low_aligns_(dialect.low_aligns), text_(dialect.preamble) {
     for (const RandomBlock& block : blocks) declare(block);
     text_ += wgsl_ ? "@compute @workgroup_size(1) fn main() {}\n" : "layout(local_size_x = 1) in;\nvoid main() {}\n";
   }
@@ -147,7 +148,7 @@ class RandomShader {
       };
       if (member.align != 0)
         qualify(options.align, "align",
-                wgsl_ ? std::max<std::uint64_t>(member.align, spelt.type.align()) : member.align);
+                low_aligns_ ? member.align : std::max<std::uint64_t>(member.align, spelt.type.align()));
       // These start from tenon's figures, but a compiler refuses one that is too low.
       if (member.slack != 0 && wgsl_) qualify(options.size, "size", spelt.type.size() + (2 * (member.slack - 1)));
       if (member.slack != 0 && !wgsl_) {
@@ -200,6 +201,7 @@ class RandomShader {
   }
 
   bool wgsl_;
+  bool low_aligns_;
   std::string text_;
   std::uint32_t structs_ = 0;
   std::vector<Type> by_rules_;

@@ -76,7 +76,9 @@ Dialect vulkan_glsl() {
       "#version 460\n#extension GL_EXT_scalar_block_layout : require\n"
       "#extension GL_EXT_shader_explicit_arithmetic_types : require\n",
       {std140, std430, scalar},
-      {f32, f32, f32, f32, f16, f16, f64, i32, u32, boolean, i8, u8, i16, u16, i64, u64}};
+      {f32, f32, f32, f32, f16, f16, f64, i32, u32, boolean, i8, u8, i16, u16, i64, u64},
+      true,
+      true};
 }
 
 TEST(RandomTypes, AgreeWithGlslang) { try_types(vulkan_glsl(), Seeds{1000}, 50); }
