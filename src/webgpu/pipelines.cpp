@@ -6,6 +6,7 @@
 #include "webgpu/backend.hpp"
 #include "webgpu/enums.hpp"
 #include "wgsl/alignment.hpp"
+#include "wgsl/chains.hpp"
 
 namespace tenon::webgpu {
 namespace {
@@ -106,9 +107,10 @@ NativePtr WebGpuBackend::make_program(const detail::ProgramDescription& descript
   program->description = description;
   add_constants(*program);
 
+  const auto& file = description.shader.module_for(description.entries[0]->stage).code;
+  wgsl::require_short_chains(file);
   // A comment may hold bytes that are not UTF-8, on which wgpu-native aborts.
-  const std::string code =
-      valid_utf8(wgsl::with_explicit_alignment(description.shader.module_for(description.entries[0]->stage).code));
+  const std::string code = valid_utf8(wgsl::with_explicit_alignment(file));
   WGPUShaderSourceWGSL source{};
   source.chain.sType = WGPUSType_ShaderSourceWGSL;
   source.code = to_view(code);

@@ -2,6 +2,7 @@
 #include <iostream>
 #include <map>
 
+#include <tenon/base/limits.hpp>
 #include <tenon/gles.hpp>
 #include <tenon/glsl/read.hpp>
 #include <tenon/webgpu.hpp>
@@ -271,6 +272,20 @@ TEST(PastFinds, SwappingBgraDoesNotSpoilAnAttributeOnTheSameBytes) {
   const RandomDraw made{.buffers = {{8, StepMode::vertex, {{0, float32, 0}, {1, unorm8x4_bgra, 0}, {2, float32, 4}}}}};
   Model model{webgpu::open(), {.shader = read_wgsl(wgsl_for(made)), .buffer_layout = layout_of(made)}};
   EXPECT_REFUSED(model.set_buffer("buffer0", std::vector<std::byte>(8)), Id::vertex_format_unsupported, "a1", "a0");
+}
+
+TEST(PastFinds, ALongChainIsRefusedBeforeItOverflowsTheDriversStack) {
+  const Device device = webgpu::open();
+  const auto compile = [&](std::string_view start, std::string_view link, std::size_t links) {
+    const std::string body = fmt::format("{}{}", start, fmt::join(std::vector(links, link), ""));
+    const std::string code = "@vertex fn vs() -> @builtin(position) vec4f { var x = 1; " + body + "; return vec4f(); }";
+    return Model{device, {.shader = read_wgsl(code)}}.diagnostics();
+  };
+  for (const auto& [start, link] : {std::pair{"x = x", " + x"}, std::pair{"if x == 0 {}", " else if x == 1 {}"}}) {
+    EXPECT_FALSE(has_errors(compile(start, link, limit::expression_operators)));
+    EXPECT_REFUSED(compile(start, link, limit::expression_operators + 1), Id::limit_exceeded, "chain");
+  }
+  EXPECT_FALSE(has_errors(compile("x = x", " + x; x = x", limit::expression_operators + 1)));
 }
 
 TEST(PastFinds, AModelCanBeMadeAfterTheLastToDrawIsDestroyed) {

@@ -15,6 +15,8 @@ from pathlib import Path
 N = 100_000
 GIB = 1 << 30
 DEVICE_COMMANDS = ("render", "verify")
+# docs/reliability.md lists these: wgpu-native aborts on the first, and Mesa takes seconds over the second.
+DRIVER_FAULTS = ("doubling-constants.wgsl", "constants.comp")
 
 
 def chain(pattern: str, length: int = N) -> str:
@@ -102,11 +104,14 @@ def commands(folder: Path) -> Iterator[list[str]]:
     for name, text in (small | SHADERS | DOCUMENTS).items():
         (folder / name).write_text(text)
     for name in SHADERS:
-        yield from ([command, name] for command in ("reflect", "check", "layout", "verify"))
+        yield from ([command, name] for command in ("reflect", "check", "layout"))
         yield ["layout", name, "--html", "out"]
         yield ["gen", name, "-o", "out"]
         yield ["pack", name, "values.json", "-o", "out"]
         yield ["dump", name, "bytes.bin"]
+        if name in DRIVER_FAULTS:
+            continue
+        yield ["verify", name]
         (folder / f"{name}.json").write_text(json.dumps(SCENE | {"shader": name}))
         yield ["render", f"{name}.json", "-o", "out.png"]
     for name in DOCUMENTS:

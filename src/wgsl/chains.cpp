@@ -1,0 +1,42 @@
+#include "wgsl/chains.hpp"
+
+#include <algorithm>
+
+#include <tenon/base/limits.hpp>
+
+#include "wgsl/lexer.hpp"
+
+namespace tenon::wgsl {
+
+void require_short_chains(const std::shared_ptr<const SourceFile>& file) {
+  struct Bracket {
+    std::uint32_t start = 0;    ///< The chain's length where it opens.
+    std::uint32_t longest = 0;  ///< Among the items in it that have ended.
+  };
+  std::pmr::monotonic_buffer_resource memory;
+  const Tokens tokens{file, memory};
+  std::vector<Bracket> open(1);
+  std::uint32_t length = 0;
+  for (TokenIndex i = 0; tokens[i].kind != Tok::end; ++i) {
+    if (tokens.text(i) == "->") continue;
+    const auto is_any = [&](std::string_view marks) {
+      return tokens[i].kind != Tok::floating && marks.find(tokens.text(i).front()) != std::string_view::npos;
+    };
+    if (is_any("([{")) {
+      open.push_back({length, length});
+    } else if (is_any(")]}") && open.size() > 1) {
+      length = is_any("}") ? open.back().start : std::max(length, open.back().longest);
+      open.pop_back();
+      if (is_any("}") && tokens[i + 1].kind != Tok::else_) length = open.back().start;
+    } else if (is_any(",;")) {
+      open.back().longest = std::max(open.back().longest, length);
+      length = open.back().start;
+    } else if ((is_any("+-*/%&|^<>!~.") || tokens[i].kind == Tok::else_) && ++length > limit::expression_operators) {
+      tokens.fail(i, Id::limit_exceeded,
+                  "a driver cannot compile a chain of more than {} operators or 'else' branches; split it",
+                  limit::expression_operators);
+    }
+  }
+}
+
+}  // namespace tenon::wgsl

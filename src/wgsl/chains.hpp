@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include <tenon/base/source.hpp>
+
+namespace tenon::wgsl {
+
+/// Refuses a chain of operators or of `else if` on which a driver's compiler would recurse until its stack overflows.
+void require_short_chains(const std::shared_ptr<const SourceFile>& file);
+
+}  // namespace tenon::wgsl
