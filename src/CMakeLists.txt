@@ -39,7 +39,9 @@ if(spirv_cross_core_FOUND AND glslang_FOUND)
   target_link_libraries(tenon_glsl PUBLIC tenon::core
     PRIVATE tenon::spirv glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
   # glslang is built without RTTI, which this check needs.
-  target_compile_options(tenon_glsl PRIVATE $<$<BOOL:${TENON_SANITIZE}>:-fno-sanitize=vptr>)
+  if(TENON_SANITIZE)
+    target_compile_options(tenon_glsl PRIVATE -fno-sanitize=vptr)
+  endif()
   target_link_libraries(tenon_load PUBLIC tenon::glsl)
   target_compile_definitions(tenon_load PRIVATE TENON_HAS_GLSL)
 endif()
