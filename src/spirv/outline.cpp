@@ -141,7 +141,11 @@ class Outliner {
       case OpTypeMatrix:
         if (at[2] >= 2 && at[2] <= 4 && is_declared_as(at[1], OpTypeBool, OpTypeVector)) declare(at, 0, {});
         break;
-      case OpTypeImage: declare({at.op, at.range(0, 8)}, 0, at.range(1, 2)); break;
+      case OpTypeImage:
+        if (std::max(at[2], at[7]) > largest_enumerator)
+          fail(Id::spirv_invalid, "an image has no valid dimension or format");
+        declare({at.op, at.range(0, 8)}, 0, at.range(1, 2));
+        break;
       case OpTypeSampledImage:
         if (is_declared_as(at[1], OpTypeImage, OpTypeImage)) declare(at, 0, {});
         break;
