@@ -32,7 +32,26 @@ class Includer : public glslang::TShader::Includer {
  public:
   explicit Includer(Sources& sources) : sources_(sources) {}
 
+  /// glslang is built without exceptions, so one that passed through it would leak all that it holds.
   IncludeResult* includeSystem(const char* header, const char* includer, std::size_t depth) override {
+    try {
+      return fault_ ? nullptr : include(header, includer, depth);
+    } catch (...) {
+      fault_ = std::current_exception();
+      return nullptr;
+    }
+  }
+
+  void releaseInclude(IncludeResult* /*result*/) override {}
+
+  void rethrow_fault() const {
+    if (fault_) std::rethrow_exception(fault_);
+  }
+
+ private:
+  static constexpr std::size_t least_cost = 4096;
+
+  IncludeResult* include(const char* header, const char* includer, std::size_t depth) {
     if (depth > limit::include_depth) {
       fail(sources_.whole(), Id::limit_exceeded, "includes are nested more than {} deep; does '{}' include itself?",
            limit::include_depth, header);
@@ -49,11 +68,6 @@ class Includer : public glslang::TShader::Includer {
     return &results_.emplace_back(std::to_string(*file), text.data(), text.size(), nullptr);
   }
 
-  void releaseInclude(IncludeResult* /*result*/) override {}
-
- private:
-  static constexpr std::size_t least_cost = 4096;
-
   static bool is_pragma_once(std::string_view text) {
     GlslLexer lexer{text};
     return lexer.next() == "#" && lexer.next() == "pragma" && lexer.next() == "once";
@@ -63,6 +77,7 @@ class Includer : public glslang::TShader::Includer {
   std::deque<IncludeResult> results_;
   std::set<std::size_t> seen_;
   std::size_t bytes_ = 0;
+  std::exception_ptr fault_;
 };
 
 EShLanguage language_of(Stage stage) {
@@ -171,6 +186,7 @@ std::variant<std::string, Refusal> Compiler::preprocess() {
                             run.includer)) {
     return text;
   }
+  run.includer.rethrow_fault();
   return refusal_from(run.shader.getInfoLog(), sources_);
 }
 
@@ -180,8 +196,10 @@ std::variant<std::vector<std::uint32_t>, Refusal> Compiler::to_spirv(std::string
   const bool has_ftransform = dialect_.api == Api::opengl && stage_ == Stage::vertex && !dialect_.version.is_es &&
                               (dialect_.version.number <= 140 || dialect_.version.is_compatibility);
   Run run{sources_, stage_, dialect_, fmt::format("{}{}{}", prologue, has_ftransform ? ftransform : "", preamble_)};
-  if (!run.shader.parse(run.limits, dialect_.version.number, run.profile, false, false, run.messages, run.includer))
+  if (!run.shader.parse(run.limits, dialect_.version.number, run.profile, false, false, run.messages, run.includer)) {
+    run.includer.rethrow_fault();
     return refusal_from(run.shader.getInfoLog(), sources_);
+  }
   glslang::TProgram program;
   program.addShader(&run.shader);
   if (!program.link(run.messages))

@@ -4,9 +4,39 @@
 
 #include <tenon/base/limits.hpp>
 
-#include "wgsl/lexer.hpp"
+#include "wgsl/graph.hpp"
 
 namespace tenon::wgsl {
+namespace {
+
+/// An array of constants that are arrays can double at each step, and states no type that could be measured.
+void require_small_constants(const Tokens& tokens, std::pmr::memory_resource& memory) {
+  const Outline outline = parse(tokens, memory);
+  const Graph graph{tokens, outline, memory};
+  std::vector<std::uint64_t> elements(outline.declarations.size());
+  for (const DeclarationIndex index : graph.order()) {
+    const Declaration& declaration = outline.declarations[index];
+    if (declaration.kind != DeclarationKind::constant) continue;
+    std::uint64_t sum = 0;
+    std::uint64_t largest = 1;
+    bool makes_array = false;
+    for (TokenIndex at = declaration.initializer; tokens[at].kind != Tok::semicolon; ++at) {
+      if (tokens[at].kind != Tok::name || tokens[at + 1].kind == Tok::left_bracket) continue;
+      makes_array |= tokens.word(at).meaning == Meaning::array;
+      const DeclarationIndex named = graph.named_by(at);
+      if (named == undeclared) continue;
+      sum += elements[named];
+      largest = std::max(largest, elements[named]);
+    }
+    elements[index] = makes_array ? std::max(sum, largest) : largest;
+    if (elements[index] > limit::expanded_members) {
+      tokens.fail(declaration.name, Id::limit_exceeded,
+                  "a driver cannot compile a constant made of more than {} others", limit::expanded_members);
+    }
+  }
+}
+
+}  // namespace
 
 void require_short_chains(const std::shared_ptr<const SourceFile>& file) {
   struct Bracket {
@@ -15,6 +45,7 @@ void require_short_chains(const std::shared_ptr<const SourceFile>& file) {
   };
   std::pmr::monotonic_buffer_resource memory;
   const Tokens tokens{file, memory};
+  require_small_constants(tokens, memory);
   std::vector<Bracket> open(1);
   std::uint32_t length = 0;
   for (TokenIndex i = 0; tokens[i].kind != Tok::end; ++i) {

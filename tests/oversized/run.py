@@ -15,8 +15,8 @@ from pathlib import Path
 N = 100_000
 GIB = 1 << 30
 DEVICE_COMMANDS = ("render", "verify")
-# docs/reliability.md lists these: wgpu-native aborts on the first, and Mesa takes seconds over the second.
-DRIVER_FAULTS = ("doubling-constants.wgsl", "constants.comp")
+# docs/reliability.md lists this: Mesa takes seconds over it.
+DRIVER_FAULTS = ("constants.comp",)
 
 
 def chain(pattern: str, length: int = N) -> str:
