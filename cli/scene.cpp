@@ -178,6 +178,21 @@ VertexInput resolve_inputs(const JsonNode& root, const ModelOptions& model) {
   });
 }
 
+void check_draw_size(const Scene& scene) {
+  std::uint64_t vertices = scene.indices ? scene.indices->size() : scene.draw.vertex_count.value_or(0);
+  if (!scene.indices && !scene.draw.vertex_count) {
+    vertices = UINT32_MAX;
+    for (const SceneAttributes& buffer : scene.attributes) {
+      if (buffer.steps_per_vertex) vertices = std::min<std::uint64_t>(vertices, buffer.views.front().values.count);
+    }
+    if (vertices == UINT32_MAX) return;  // The draw will say what it lacks.
+  }
+  if (vertices * scene.draw.instance_count <= limit::scene_vertices) return;
+  scene.source.find("instanceCount")
+      .value_or(scene.source.find("vertexCount").value_or(scene.source))
+      .refuse(Id::limit_exceeded, fmt::format("a scene can draw at most {} vertices in all", limit::scene_vertices));
+}
+
 }  // namespace
 
 Scene scene_from_json(const JsonNode& root, const std::filesystem::path& folder) {
@@ -213,6 +228,7 @@ Scene scene_from_json(const JsonNode& root, const std::filesystem::path& folder)
   const VertexInput input = resolve_inputs(root, scene.model);
   if (const auto attributes = root.find("attributes")) scene.attributes = attributes_from_json(*attributes, input);
   if (const auto bindings = root.find("bindings")) read_bindings(*bindings, folder, scene);
+  check_draw_size(scene);
   return scene;
 }
 

@@ -19,11 +19,12 @@ std::string with_first_instance(const std::string& code) {
     for (const std::string_view token : declaration.tokens) {
       if (token != "gl_InstanceID") continue;
       if (copied == code.data()) {
-        result.append(copied, declaration.text.data())
+        result.append(std::string_view{copied, std::to_address(declaration.text.begin())})
             .append(fmt::format("uniform highp int {}; ", first_instance_name));
         copied = declaration.text.data();
       }
-      result.append(copied, token.data()).append(fmt::format("(gl_InstanceID + {})", first_instance_name));
+      result.append(std::string_view{copied, std::to_address(token.begin())})
+          .append(fmt::format("(gl_InstanceID + {})", first_instance_name));
       copied = token.data() + token.size();
     }
   }

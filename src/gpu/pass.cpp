@@ -103,7 +103,7 @@ void PassState::change_index_buffer(const Placement& placement, IndexFormat form
 }  // namespace detail
 
 Pass::Pass(const RenderTarget& target, const PassOptions& options) {
-  if (options.clear_depth && !(*options.clear_depth >= 0 && *options.clear_depth <= 1)) {
+  if (options.clear_depth && std::clamp(*options.clear_depth, 0.0F, 1.0F) != *options.clear_depth) {
     fail(Id::invalid_argument, "the depth to clear to must be from 0 to 1, not {}", *options.clear_depth);
   }
   for (const Texture& color : target.state()->colors)

@@ -261,8 +261,7 @@ void VertexState::set_indices(const BufferRange& range, IndexFormat format) {
 }
 
 void VertexState::inherit(const VertexState& old) {
-  for (std::size_t i = 0; i < records_.size(); ++i) {
-    Records& records = records_[i];
+  for (Records& records : records_) {
     const auto before =
         std::ranges::find(old.records_, records.read.name, [](const Records& each) { return each.read.name; });
     if (before == old.records_.end() || before->read.stride != records.read.stride) continue;

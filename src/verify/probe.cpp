@@ -37,7 +37,7 @@ std::string plain_text(const GlslDeclaration& declaration) {
   std::string text;
   const char* copied = declaration.text.data();
   const auto replace = [&](std::size_t first, std::size_t last, std::string_view by) {
-    text.append(copied, tokens[first].data()).append(by);
+    text.append(std::string_view{copied, std::to_address(tokens[first].begin())}).append(by);
     copied = tokens[last].data() + tokens[last].size();
     return last;
   };

@@ -46,6 +46,7 @@ class Render(CommandTest):
             ({"indices": [0, 1, -2]}, ["indices[2]"]),
             ({"indexCount": 7}, ["[draw-range]", "indexCount"]),
             ({"instanceCount": 5}, ["[draw-range]", "instanceCount"]),
+            ({"instanceCount": 4000000000}, ["[limit-exceeded]", "instanceCount"]),
             ({"size": [0, 4]}, ["size[0]"]),
             ({"size": [100000, 4]}, ["size[0]", "8192"]),
             ({"primitive": {"stripIndexFormat": "uint16"}}, ["primitive.stripIndexFormat"]),

@@ -20,6 +20,7 @@ inline constexpr std::uint64_t reachability_steps = 20'000'000;
 inline constexpr std::uint32_t vertex_attributes = 256;
 inline constexpr std::uint32_t stage_variables = 256;
 inline constexpr std::uint32_t bind_groups = 256;
+inline constexpr std::uint64_t scene_vertices = 100'000'000;
 inline constexpr std::uint32_t picture_side = 8192;
 
 }  // namespace tenon::limit
