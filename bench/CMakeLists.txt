@@ -19,4 +19,6 @@ target_link_libraries(tenon_bench PRIVATE
 set_property(SOURCE sweep.cpp PROPERTY COMPILE_OPTIONS
   "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O2;-fno-tree-vectorize;-fno-tree-slp-vectorize>")
 
-add_custom_target(bench COMMAND tenon_bench WORKING_DIRECTORY ${PROJECT_BINARY_DIR} USES_TERMINAL)
+# Mesa complains where XDG_RUNTIME_DIR is not set.
+add_custom_target(bench COMMAND ${CMAKE_COMMAND} -E env XDG_RUNTIME_DIR=${PROJECT_BINARY_DIR} $<TARGET_FILE:tenon_bench>
+  WORKING_DIRECTORY ${PROJECT_BINARY_DIR} USES_TERMINAL)
