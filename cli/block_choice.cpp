@@ -4,11 +4,13 @@
 
 #include "base/report.hpp"
 #include "base/text.hpp"
+#include "output.hpp"
 
 namespace tenon::cli {
 
-BlockLayout load_block(const BlockChoice& choice) {
+BlockLayout load_block(const BlockChoice& choice, const std::filesystem::path& output) {
   const Shader shader = load_shader(choice.shader, choice.glsl);
+  refuse_overwriting(shader.files(), output);
   if (!choice.name.empty()) return shader.block(choice.name);
   std::vector<std::string> names;
   for (const Binding& binding : shader.layout().bindings) {

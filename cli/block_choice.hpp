@@ -14,6 +14,7 @@ struct BlockChoice {
   std::string name{};  ///< May be empty if the shader has one block.
 };
 
-[[nodiscard]] BlockLayout load_block(const BlockChoice& choice);
+/// Refuses an `output` that is one of the shader's files.
+[[nodiscard]] BlockLayout load_block(const BlockChoice& choice, const std::filesystem::path& output);
 
 }  // namespace tenon::cli

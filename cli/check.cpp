@@ -14,6 +14,7 @@
 #include "json_writer.hpp"
 #include "layout_file.hpp"
 #include "output.hpp"
+#include "shader/glsl_text.hpp"
 #include "shader/interface.hpp"
 
 namespace tenon::cli {
@@ -22,13 +23,11 @@ namespace {
 /// GLSL is taken to be for Vulkan unless it is GLSL ES, or declares what Vulkan forbids.
 Target native_target(const Shader& shader) {
   if (shader.language() != Language::glsl) return shader.language() == Language::wgsl ? Target::webgpu : Target::vulkan;
-  std::string_view version = shader.modules()[0].code->text();
-  version.remove_prefix(std::min(version.find("#version"), version.size()));
-  version = version.substr(0, version.find_first_of("\r\n"));
   const auto only_in_gl = [](const Binding& binding) {
     return binding.kind != BindingKind::push_constant && !binding.binding;
   };
-  const bool for_gl = is_one_of("es", version) || std::ranges::any_of(shader.layout().bindings, only_in_gl);
+  const bool for_gl =
+      is_glsl_es(shader.modules()[0].code->text()) || std::ranges::any_of(shader.layout().bindings, only_in_gl);
   return for_gl ? Target::gles : Target::vulkan;
 }
 

@@ -12,6 +12,7 @@
 #include "base/report.hpp"
 #include "base/text.hpp"
 #include "output.hpp"
+#include "shader/glsl_text.hpp"
 
 namespace tenon::cli {
 namespace {
@@ -40,11 +41,8 @@ Device open_device_for(const Shader& shader, [[maybe_unused]] const std::string&
   if (shader.language() == Language::wgsl) return webgpu::open({adapter});
 #endif
 #ifdef TENON_HAS_GLES
-  if (shader.language() == Language::glsl) {
-    const std::string& code = shader.modules().front().code->text();
-    const std::string version = code.substr(0, code.find('\n'));
-    return gles::open({adapter, !is_one_of("es", version) && !is_one_of("100", version)});
-  }
+  if (shader.language() == Language::glsl)
+    return gles::open({.adapter = adapter, .desktop = !is_glsl_es(shader.modules()[0].code->text())});
 #endif
   fail(Id::device_unavailable, "this tenon was built without a backend for {}", to_string(shader.language()));
 }

@@ -11,7 +11,8 @@
 namespace tenon::cli {
 
 int run_dump(const DumpOptions& options) {
-  const BlockLayout block = load_block(options.block);
+  refuse_overwriting({&options.bytes, 1}, options.output);
+  const BlockLayout block = load_block(options.block, options.output);
   const std::string content = read_file(options.bytes, limit::data_file_bytes);
   const SourceSpan file = whole_file(path_text(options.bytes));
   const auto array = find_runtime_array(block.type);

@@ -39,10 +39,8 @@ int run_gen(const GenOptions& options) {
   for (const fs::path& file : options.shaders) {
     shaders.push_back(load_shader(file, options.glsl));
     inputs.insert(shaders.back().files().begin(), shaders.back().files().end());
-  }
-  for (const fs::path& input : inputs) {
-    refuse_overwriting(input, options.output);
-    refuse_overwriting(input, options.depfile);
+    refuse_overwriting(shaders.back().files(), options.output);
+    refuse_overwriting(shaders.back().files(), options.depfile);
   }
   const std::string header = emit_cpp(shaders, options.header);
   if (!options.depfile.empty()) write_file(options.depfile, depfile_text(options.output, inputs));

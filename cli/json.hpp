@@ -68,8 +68,6 @@ class JsonNode {
     return values.begin()[choice(names)];
   }
 
-  /// Such as `bufferLayout[0].format`; empty for the root. Searches the document, so it is for messages only.
-  [[nodiscard]] std::string path() const;
   /// A short form of the value, for messages.
   [[nodiscard]] std::string describe() const;
   /// Puts this file and path on a diagnostic.

@@ -123,8 +123,8 @@ int run_layout(const LayoutOptions& options) {
     print(pictures.empty() ? "The shader has no blocks.\n" : to_text(pictures, color_of(stdout)));
     return exit_success;
   }
-  for (const std::filesystem::path& input : shader.files()) refuse_overwriting(input, options.html);
-  refuse_overwriting(options.buffer_layout, options.html);
+  refuse_overwriting(shader.files(), options.html);
+  refuse_overwriting({&options.buffer_layout, 1}, options.html);
   write_file(options.html, to_html(pictures, shown(shader.name())));
   return exit_success;
 }

@@ -15,8 +15,7 @@ namespace {
 using Members = std::vector<Member>;
 
 Extent extent_of(const Member& member) {
-  return {member.declared.size ? *member.declared.size : member.type.size(),
-          std::max<std::uint64_t>(member.type.align(), member.declared.align.value_or(1))};
+  return {member.declared.size ? *member.declared.size : member.type.size(), member.align()};
 }
 
 std::uint64_t end_after(std::uint64_t end, Extent extent) { return round_up(end, extent.align) + extent.size; }

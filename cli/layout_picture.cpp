@@ -27,10 +27,6 @@ std::uint64_t data_bytes(const Type& type) {
                                [](const Member& member) { return data_bytes(member.type); });
 }
 
-std::uint64_t alignment_of(const Member& member) {
-  return std::max<std::uint64_t>(member.type.align(), member.declared.align.value_or(1));
-}
-
 std::string size_summary(std::uint64_t size, std::uint64_t data) {
   if (data >= size) return fmt::format("{} bytes, no padding", size);
   return fmt::format("{} bytes, {} of them padding ({}%)", size, size - data,
@@ -120,10 +116,10 @@ class Mapper {
 
   [[nodiscard]] std::string why_at(const Member& member, std::uint64_t base) const {
     const std::string name = shown(member.name);
-    if (round_up(end_ - base, alignment_of(member)) != member.offset)
+    if (round_up(end_ - base, member.align()) != member.offset)
       return fmt::format("the shader puts '{}' at offset {}", name, member.offset);
-    if (alignment_of(member) > member.type.align())
-      return fmt::format("'{}' is declared with an alignment of {}", name, alignment_of(member));
+    if (member.align() > member.type.align())
+      return fmt::format("'{}' is declared with an alignment of {}", name, member.align());
     return fmt::format("'{}' ({}) must start at a multiple of {}", name, shown(member.type.name()),
                        member.type.align());
   }
@@ -213,10 +209,10 @@ Picture picture_of(const BlockLayout& block) {
                   .members = {{"member", "type", "offset", "size", "align", "stride"}, 2}};
   each_member(block, [&](const Member& member, std::uint64_t offset, unsigned depth) {
     const Type& type = member.type;
-    picture.members.rows.push_back({{shown(member.name), shown(type.name()), std::to_string(offset),
-                                     std::to_string(type.size()), std::to_string(alignment_of(member)),
-                                     type.is_array() || type.is_matrix() ? std::to_string(type.stride()) : ""},
-                                    depth});
+    picture.members.rows.push_back(
+        {{shown(member.name), shown(type.name()), std::to_string(offset), std::to_string(type.size()),
+          std::to_string(member.align()), type.is_array() || type.is_matrix() ? std::to_string(type.stride()) : ""},
+         depth});
   });
   const std::string name = shown(block.name);
   Mapper{picture}.map(block.type, 0, block.type.is_struct() ? "" : name, name);
@@ -229,8 +225,7 @@ Picture picture_of(const BlockLayout& block) {
 
 std::vector<Picture> pictures_of(const RecordLayout& record, StepMode step_mode) {
   std::map<std::uint64_t, std::vector<const RecordAttribute*>> planes;
-  for (const RecordAttribute& attribute : record.attributes)
-    planes[record.stride == 0 ? 0 : attribute.offset / record.stride * record.stride].push_back(&attribute);
+  for (const RecordAttribute& attribute : record.attributes) planes[record.plane_of(attribute)].push_back(&attribute);
   std::vector<Picture> pictures;
   for (const auto& [base, attributes] : planes) {
     pictures.push_back(picture_of_plane(base, record.stride, attributes));

@@ -6,6 +6,7 @@
 #include <array>
 #include <numeric>
 
+#include "base/report.hpp"
 #include "base/text.hpp"
 #include "layout_picture.hpp"
 
@@ -64,10 +65,6 @@ std::string wrapped(std::string_view lead, std::string_view text) {
   return result;
 }
 
-std::string styled(Color color, std::string_view code, const std::string& text) {
-  return color == Color::ansi ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : text;
-}
-
 std::string cell_text(const Table::Row& row, std::size_t column) {
   return std::string(column == 0 ? 2 * std::min(row.depth, 6U) : 0, ' ') + row.cells[column];
 }
@@ -94,8 +91,8 @@ std::string draw_table(const Table& table, Color color) {
               "  ";
     return line.substr(0, line.find_last_not_of(' ') + 1);
   };
-  std::string text = "\n" + styled(color, "2", draw(headings)) + "\n";
-  for (const Table::Row& row : table.rows) text += (row.marked ? styled(color, "33", draw(row)) : draw(row)) + "\n";
+  std::string text = "\n" + paint(draw(headings), "2", color) + "\n";
+  for (const Table::Row& row : table.rows) text += (row.marked ? paint(draw(row), "33", color) : draw(row)) + "\n";
   return text;
 }
 
@@ -105,22 +102,21 @@ std::string draw_cell(const MapRow::Cell& cell, Color color) {
   const std::string extent = cell.size > bytes_per_row ? fmt::format(" {} bytes", cell.size) : "";
   if (run.kind == Run::Kind::padding) {
     const std::string label = fmt::format("({}){}", run.label, extent);
-    return styled(color, "2", fmt::format("{:.^{}}", label.size() <= width ? label : "", width));
+    return paint(fmt::format("{:.^{}}", label.size() <= width ? label : "", width), "2", color);
   }
   std::string label = extent.empty() ? run.label : fmt::format("{} ...{}", run.label, extent);
   const std::size_t last_step = label.rfind('.');
   if (run.kind == Run::Kind::data && extent.empty() && width_of(label) > width && last_step != std::string::npos)
     label.erase(0, last_step);
   constexpr std::array hues{"36", "32", "35", "34"};
-  return styled(color, hues.at(run.group % hues.size()), fitted(label, width));
+  return paint(fitted(label, width), hues.at(run.group % hues.size()), color);
 }
 
 std::string draw_map(const Picture& picture, Color color) {
   const std::vector<MapRow> rows = map_rows(picture.runs);
   if (rows.empty()) return {};
   const std::size_t margin = std::to_string(rows.back().offset).size() + 2;
-  std::string text =
-      "\n" + styled(color, "2", fmt::format("{:{}} {:16}{:16}{:16}12", "", margin, "0", "4", "8")) + "\n";
+  std::string text = "\n" + paint(fmt::format("{:{}} {:16}{:16}{:16}12", "", margin, "0", "4", "8"), "2", color) + "\n";
   for (const MapRow& row : rows) {
     text += fmt::format("{:{}} |", row.offset, margin);
     for (const MapRow::Cell& cell : row.cells) text += draw_cell(cell, color) + "|";
@@ -143,7 +139,7 @@ std::string to_text(std::span<const Picture> pictures, Color color) {
   std::string text;
   for (const Picture& picture : pictures) {
     if (!text.empty()) text += "\n";
-    text += styled(color, "1", wrapped("", picture.title)) + wrapped("  ", picture.summary);
+    text += paint(wrapped("", picture.title), "1", color) + wrapped("  ", picture.summary);
     text += draw_table(picture.members, color) + draw_map(picture, color) + draw_notes(picture.notes);
     if (!picture.comparison.rows.empty())
       text += draw_table(picture.comparison, color) + draw_notes(picture.comparison_notes);

@@ -59,17 +59,22 @@ class Program {
   std::function<int()> chosen_;
 };
 
-/// An option whose value is the `to_string` of one of `values`.
-template <class Enum, class Variable>
-CLI::Option* add_choice(CLI::App& command, const std::string& flag, Variable& variable, const std::vector<Enum>& values,
-                        const std::string& description) {
+/// An option whose words are the `to_string` of some `values`. Calls `take` with each that is given.
+template <class Enum, class Take>
+CLI::Option* add_choice(CLI::App& command, const std::string& flag, const std::vector<Enum>& values,
+                        const std::string& description, const Take& take) {
   std::vector<std::string> names;
   names.reserve(values.size());
   for (const Enum value : values) names.emplace_back(to_string(value));
-  const auto assign = [&variable, values, names](const std::string& name) {
-    variable = values.at(static_cast<std::size_t>(std::ranges::find(names, name) - names.begin()));
+  const auto take_named = [take, values, names](const std::string& name) {
+    take(values.at(static_cast<std::size_t>(std::ranges::find(names, name) - names.begin())));
   };
-  return command.add_option_function<std::string>(flag, assign, description)->check(CLI::IsMember(names));
+  return command.add_option(flag, description)->type_name("TEXT")->check(CLI::IsMember(names))->each(take_named);
+}
+
+template <class Paths>
+CLI::Option* add_file(CLI::App& command, const std::string& name, Paths& paths, const std::string& description) {
+  return command.add_option(name, paths, description)->type_name("FILE");
 }
 
 void add_glsl_options(CLI::App& command, GlslOptions& glsl) {
@@ -79,13 +84,13 @@ void add_glsl_options(CLI::App& command, GlslOptions& glsl) {
   command.add_option("-D,--define", glsl.defines, "A GLSL macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
   std::vector<Stage> stages(stage_count);
   for (unsigned i = 0; i < stage_count; ++i) stages[i] = static_cast<Stage>(i);
-  add_choice(command, "--stage", glsl.stage, stages, "The stage of a GLSL file whose name does not say");
+  add_choice(command, "--stage", stages, "The stage of a GLSL file whose name does not say",
+             [&glsl](Stage stage) { glsl.stage = stage; });
 }
 
 void add_reflect(Program& program) {
   auto [command, options] = program.add("reflect", "Print what a shader declares, as JSON", run_reflect);
-  command.add_option("shader", options.shaders, "A WGSL, GLSL or SPIR-V file, or the stages of one pipeline")
-      ->type_name("FILE")
+  add_file(command, "shader", options.shaders, "A WGSL, GLSL or SPIR-V file, or the stages of one pipeline")
       ->required();
   add_glsl_options(command, options.glsl);
 }
@@ -93,13 +98,11 @@ void add_reflect(Program& program) {
 void add_check(Program& program) {
   auto [command, options] =
       program.add("check", "Check shaders against a target, a vertex layout and each other", run_check);
-  command.add_option("shaders", options.shaders, "WGSL, GLSL or SPIR-V files, in any mix")
-      ->type_name("FILE")
-      ->required();
-  command.add_option("--layout", options.layout, "Vertex buffers, in luma.gl's or WebGPU's form")->type_name("FILE");
-  add_choice(command, "--target", options.target,
-             std::vector{Target::webgpu, Target::webgl2, Target::gles, Target::vulkan},
-             "By default, the one that each shader is written for");
+  add_file(command, "shaders", options.shaders, "WGSL, GLSL or SPIR-V files, in any mix")->required();
+  add_file(command, "--layout", options.layout, "Vertex buffers, in luma.gl's or WebGPU's form");
+  add_choice(command, "--target", std::vector{Target::webgpu, Target::webgl2, Target::gles, Target::vulkan},
+             "By default, the one that each shader is written for",
+             [&chosen = options.target](Target target) { chosen = target; });
   command.add_option("--entry", options.entry_points, "An entry point to check; by default, all of them")
       ->type_name("NAME")
       ->allow_extra_args(false);
@@ -109,7 +112,7 @@ void add_check(Program& program) {
 }
 
 void add_block_choice(CLI::App& command, BlockChoice& block) {
-  command.add_option("shader", block.shader, "A WGSL, GLSL or SPIR-V file")->type_name("FILE")->required();
+  add_file(command, "shader", block.shader, "A WGSL, GLSL or SPIR-V file")->required();
   command.add_option("-b,--block", block.name, "Which block, if the shader has several")->type_name("NAME");
   add_glsl_options(command, block.glsl);
 }
@@ -117,17 +120,15 @@ void add_block_choice(CLI::App& command, BlockChoice& block) {
 void add_pack(Program& program) {
   auto [command, options] = program.add("pack", "Turn JSON values into the bytes of a block", run_pack);
   add_block_choice(command, options.block);
-  command.add_option("values", options.values, "The values, as JSON")->type_name("FILE")->required();
-  command.add_option("-o,--output", options.output, "Where to write, or - for standard output")
-      ->type_name("FILE")
-      ->required();
+  add_file(command, "values", options.values, "The values, as JSON")->required();
+  add_file(command, "-o,--output", options.output, "Where to write, or - for standard output")->required();
 }
 
 void add_dump(Program& program) {
   auto [command, options] = program.add("dump", "Turn the bytes of a block into JSON values", run_dump);
   add_block_choice(command, options.block);
-  command.add_option("bytes", options.bytes, "The contents of a buffer")->type_name("FILE")->required();
-  command.add_option("-o,--output", options.output, "Where to write; by default, standard output")->type_name("FILE");
+  add_file(command, "bytes", options.bytes, "The contents of a buffer")->required();
+  add_file(command, "-o,--output", options.output, "Where to write; by default, standard output");
   command.add_option("--offset", options.offset, "The byte at which the block starts");
   command.add_option("--count", options.count, "How many elements of the runtime array to read; by default, all");
 }
@@ -135,42 +136,34 @@ void add_dump(Program& program) {
 void add_layout(Program& program) {
   auto [command, options] =
       program.add("layout", "Show where each byte of a shader's blocks lies, and why", run_layout);
-  command.add_option("shader", options.shaders, "A WGSL, GLSL or SPIR-V file, or the stages of one pipeline")
-      ->type_name("FILE")
+  add_file(command, "shader", options.shaders, "A WGSL, GLSL or SPIR-V file, or the stages of one pipeline")
       ->required();
-  command.add_option("--block", options.blocks, "Show only this block")->type_name("NAME")->allow_extra_args(false);
-  std::vector<std::string> names;
-  for (const Rules rules : all_rules) names.emplace_back(to_string(rules));
-  const auto assign = [&chosen = options.rules, names](const std::vector<std::string>& given) {
-    for (const std::string& name : given) chosen.push_back(all_rules[std::ranges::find(names, name) - names.begin()]);
-  };
-  command.add_option_function<std::vector<std::string>>("--rules", assign, "Compare these rules, separated by commas")
+  command.add_option("-b,--block", options.blocks, "Show only this block")->type_name("NAME")->allow_extra_args(false);
+  add_choice(command, "--rules", std::vector(std::begin(all_rules), std::end(all_rules)),
+             "Compare these rules, separated by commas",
+             [&chosen = options.rules](Rules rules) { chosen.push_back(rules); })
       ->delimiter(',')
-      ->allow_extra_args(false)
-      ->check(CLI::IsMember(names));
+      ->take_all();
   command.add_flag("--optimize", options.optimize, "Print the order of members with the least padding");
-  CLI::Option* layout =
-      command.add_option("--layout", options.buffer_layout, "Add the vertex records of this layout")->type_name("FILE");
+  CLI::Option* layout = add_file(command, "--layout", options.buffer_layout, "Add the vertex records of this layout");
   command.add_option("--entry", options.entry_point, "The vertex entry point that the layout feeds")
       ->type_name("NAME")
       ->needs(layout);
-  command.add_option("--html", options.html, "Write a page instead of printing")->type_name("FILE");
+  add_file(command, "--html", options.html, "Write a page instead of printing");
   add_glsl_options(command, options.glsl);
 }
 
 void add_gen(Program& program) {
   auto [command, options] = program.add("gen", "Write a C++ header with the structs and constants of shaders", run_gen);
-  command.add_option("shader", options.shaders, "WGSL, GLSL or SPIR-V files")->type_name("FILE")->required();
-  command.add_option("-o,--output", options.output, "The header; left alone if it would not change")
-      ->type_name("FILE")
-      ->required();
+  add_file(command, "shader", options.shaders, "WGSL, GLSL or SPIR-V files")->required();
+  add_file(command, "-o,--output", options.output, "The header; left alone if it would not change")->required();
   command.add_option("--namespace", options.header.name_space, "The header's namespace")
       ->type_name("NAME")
       ->capture_default_str();
-  add_choice(command, "--math", options.header.math, std::vector{MathLibrary::standard, MathLibrary::glm},
-             "The vector and matrix types");
+  add_choice(command, "--math", std::vector{MathLibrary::standard, MathLibrary::glm}, "The vector and matrix types",
+             [&header = options.header](MathLibrary math) { header.math = math; });
   command.add_flag("--embed", options.header.embed, "Add each shader's code");
-  command.add_option("--depfile", options.depfile, "List the files read, for Make or Ninja")->type_name("FILE");
+  add_file(command, "--depfile", options.depfile, "List the files read, for Make or Ninja");
   add_glsl_options(command, options.glsl);
 }
 
@@ -180,17 +173,15 @@ void add_adapter(CLI::App& command, std::string& adapter) {
 
 void add_render(Program& program) {
   auto [command, options] = program.add("render", "Draw a scene file to a PNG picture", run_render);
-  command.add_option("scene", options.scene, "The scene, as JSON")->type_name("FILE")->required();
-  command.add_option("-o,--output", options.output, "The picture")->type_name("FILE")->required();
+  add_file(command, "scene", options.scene, "The scene, as JSON")->required();
+  add_file(command, "-o,--output", options.output, "The picture")->required();
   add_adapter(command, options.adapter);
 }
 
 void add_verify(Program& program) {
   auto [command, options] =
       program.add("verify", "Prove a shader's block layouts on this machine's driver", run_verify);
-  command.add_option("shader", options.shaders, "A WGSL or GLSL file, or the stages of one pipeline")
-      ->type_name("FILE")
-      ->required();
+  add_file(command, "shader", options.shaders, "A WGSL or GLSL file, or the stages of one pipeline")->required();
   add_adapter(command, options.adapter);
   add_glsl_options(command, options.glsl);
 }

@@ -83,10 +83,12 @@ void report(std::span<const Diagnostic> diagnostics) {
   std::fputs(to_string(diagnostics, color_of(stderr)).c_str(), stderr);
 }
 
-void refuse_overwriting(const fs::path& input, const fs::path& output) {
-  std::error_code absent;
-  if (fs::equivalent(input, output, absent))
-    fail(Id::file_unwritable, "'{}' is an input; give the output another name", path_text(output));
+void refuse_overwriting(std::span<const fs::path> inputs, const fs::path& output) {
+  for (const fs::path& input : inputs) {
+    std::error_code absent;
+    if (fs::equivalent(input, output, absent))
+      fail(Id::file_unwritable, "'{}' is an input; give the output another name", path_text(output));
+  }
 }
 
 void write_file(const fs::path& path, std::string_view bytes, IfUnchanged if_unchanged) {

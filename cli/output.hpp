@@ -23,8 +23,8 @@ void print(std::string_view text);
 /// Writes diagnostics to standard error.
 void report(std::span<const Diagnostic> diagnostics);
 
-/// Throws if the two paths name one file.
-void refuse_overwriting(const std::filesystem::path& input, const std::filesystem::path& output);
+/// Throws if the output is one of the inputs, by any name.
+void refuse_overwriting(std::span<const std::filesystem::path> inputs, const std::filesystem::path& output);
 
 enum class IfUnchanged : std::uint8_t { rewrite, leave };
 

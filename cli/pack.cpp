@@ -6,7 +6,8 @@
 namespace tenon::cli {
 
 int run_pack(const PackOptions& options) {
-  const BlockLayout block = load_block(options.block);
+  refuse_overwriting({&options.values, 1}, options.output);
+  const BlockLayout block = load_block(options.block, options.output);
   const std::vector<std::byte> bytes = bytes_from_json(block, JsonNode::load(options.values));
   write_file(options.output, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   return exit_success;

@@ -46,7 +46,7 @@ Image draw(const Scene& scene, const Device& device) {
   for (const SceneAttributes& buffer : scene.attributes) append(warnings, buffer.warnings);
   report(warnings);
   for (const SceneAttributes& buffer : scene.attributes)
-    buffer.source.blame([&] { model.vertex_array().set_attributes(buffer.views); });
+    buffer.source.blame([&] { model.set_attributes(buffer.views); });
   if (scene.indices) scene.source.at("indices").blame([&] { model.set_indices(*scene.indices, scene.index_format); });
   for (const SceneBinding& binding : scene.bindings) binding.source.blame([&] { bind(model, device, binding); });
 
@@ -66,9 +66,9 @@ Image draw(const Scene& scene, const Device& device) {
 }  // namespace
 
 int run_render(const RenderOptions& options) {
-  refuse_overwriting(options.scene, options.output);
+  refuse_overwriting({&options.scene, 1}, options.output);
   const Scene scene = scene_from_json(JsonNode::load(options.scene), options.scene.parent_path());
-  for (const std::filesystem::path& file : scene.files) refuse_overwriting(file, options.output);
+  refuse_overwriting(scene.files, options.output);
   write_file(options.output, encode_png(draw(scene, open_device_for(scene.model.shader, options.adapter))));
   return exit_success;
 }

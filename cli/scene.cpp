@@ -74,8 +74,8 @@ void read_pipeline(const JsonNode& root, ModelOptions& model) {
   }
   if (const auto blend = root.find("blend"))
     model.blend = blend->choice({"alpha", "additive"}) == 0 ? alpha_blend : additive_blend;
-  if (const auto entry = root.find("vertexEntryPoint")) model.vertex_entry = entry->string();
-  if (const auto entry = root.find("fragmentEntryPoint")) model.fragment_entry = entry->string();
+  if (const auto entry = root.find("vertexEntryPoint")) model.vertex_entry_point = entry->string();
+  if (const auto entry = root.find("fragmentEntryPoint")) model.fragment_entry_point = entry->string();
   if (const auto overrides = root.find("overrides")) {
     for (const std::string& name : overrides->keys()) {
       const JsonNode value = overrides->at(name);
@@ -168,11 +168,11 @@ void read_bindings(const JsonNode& object, const std::filesystem::path& folder, 
 
 /// The counts are the device's to limit.
 VertexInput resolve_inputs(const JsonNode& root, const ModelOptions& model) {
-  VertexOptions options{limits_of(model.shader.language() == Language::glsl ? Target::gles : Target::webgpu), true,
-                        true};
+  VertexInputOptions options{limits_of(model.shader.language() == Language::glsl ? Target::gles : Target::webgpu), true,
+                             true};
   options.limits.vertex_buffers = options.limits.vertex_attributes = limit::vertex_attributes;
-  const EntryPoint& entry =
-      *root.at("shader").blame([&] { return &model.shader.layout().entry_point(Stage::vertex, model.vertex_entry); });
+  const EntryPoint& entry = *root.at("shader").blame(
+      [&] { return &model.shader.layout().entry_point(Stage::vertex, model.vertex_entry_point); });
   return root.find("bufferLayout").value_or(root).blame([&] {
     return resolve_vertex_input(entry, model.buffer_layout, options);
   });

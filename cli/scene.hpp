@@ -24,7 +24,7 @@ struct SceneBinding {
 struct Scene {
   JsonNode source;
   ModelOptions model{};
-  TargetOptions target{};
+  RenderTargetOptions target{};
   PassOptions pass{};
   std::vector<SceneAttributes> attributes{};
   std::optional<std::vector<std::uint32_t>> indices{};  ///< A restart is the largest uint32, whatever the format.

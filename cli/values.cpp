@@ -143,13 +143,6 @@ std::vector<std::byte> bytes_from_json(const BlockLayout& block, const JsonNode&
   return ValueReader{}.read_block(block.type, values);
 }
 
-Block block_from_json(const BlockLayout& block, const JsonNode& values) {
-  const std::vector<std::byte> bytes = bytes_from_json(block, values);
-  Block filled{block};
-  filled.set_bytes(bytes);
-  return filled;
-}
-
 std::string bytes_to_json(const BlockLayout& block, std::span<const std::byte> bytes) {
   require_walkable(block);
   const auto array = find_runtime_array(block.type);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <tenon/pack/block.hpp>
+#include <tenon/layout/type.hpp>
 
 #include "json.hpp"
 
@@ -15,7 +15,6 @@ namespace tenon::cli {
 
 /// Padding is zeros, and a runtime array ends with its last element. Refuses a missing, extra or unfitting value.
 [[nodiscard]] std::vector<std::byte> bytes_from_json(const BlockLayout& block, const JsonNode& values);
-[[nodiscard]] Block block_from_json(const BlockLayout& block, const JsonNode& values);
 
 /// A runtime array gets as many elements as the bytes hold. Refuses too few bytes.
 [[nodiscard]] std::string bytes_to_json(const BlockLayout& block, std::span<const std::byte> bytes);

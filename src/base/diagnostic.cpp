@@ -5,14 +5,11 @@
 #include <algorithm>
 #include <array>
 
+#include "base/report.hpp"
 #include "base/text.hpp"
 
 namespace tenon {
 namespace {
-
-std::string paint(std::string_view text, std::string_view style, Color color) {
-  return color == Color::ansi ? fmt::format("\x1b[{}m{}\x1b[0m", style, text) : std::string{text};
-}
 
 /// The source line with the span underlined. A minified shader shows only the part near the span.
 std::string excerpt(const SourceSpan& source, std::uint32_t line, std::string_view style, Color color) {

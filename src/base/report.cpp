@@ -22,6 +22,10 @@ void append(Diagnostics& diagnostics, const Diagnostics& more) {
   diagnostics.insert(diagnostics.end(), more.begin(), more.end());
 }
 
+std::string paint(std::string_view text, std::string_view style, Color color) {
+  return color == Color::ansi ? fmt::format("\x1b[{}m{}\x1b[0m", style, text) : std::string{text};
+}
+
 SourceSpan whole_file(std::string name) { return {std::make_shared<SourceFile>(std::move(name), "")}; }
 
 }  // namespace tenon

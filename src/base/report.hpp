@@ -39,6 +39,9 @@ template <class... Args>
 [[nodiscard]] Diagnostic with_severity(Diagnostic diagnostic, Severity severity);
 void append(Diagnostics& diagnostics, const Diagnostics& more);
 
+/// `style` is an ANSI code, such as "1;31".
+[[nodiscard]] std::string paint(std::string_view text, std::string_view style, Color color);
+
 /// A span that names a file and no place in it.
 [[nodiscard]] SourceSpan whole_file(std::string name);
 

@@ -5,6 +5,7 @@
 #include <tenon/emit/declarations.hpp>
 
 #include "base/report.hpp"
+#include "layout/nodes.hpp"
 
 // What the WGSL and GLSL emitters share.
 
@@ -32,7 +33,7 @@ inline void require_stride(std::string_view language, std::string_view member, c
 }
 
 inline void require_declarable(const BlockLayout& block, const BlockDeclaration& declaration) {
-  if (!block.type) fail(Id::invalid_argument, "the block '{}' has no type", block.name);
+  require_type(block);
   if (declaration.kind == BindingKind::storage) return;
   const std::string_view kind = to_string(declaration.kind);
   if (declaration.kind != BindingKind::uniform && declaration.kind != BindingKind::push_constant)

@@ -78,7 +78,7 @@ class WgslWriter {
       fail(Id::emit_unsupported, "'{}' is a struct with a runtime array, which WGSL cannot nest", member.name);
     const Spelling spelling = spell(member.name, member.type, member.type.size());
     Line line{fmt::format("{}: {}", member.name, spelling.name), member.offset, spelling.extent};
-    const std::uint64_t align = std::max<std::uint64_t>(member.type.align(), member.declared.align.value_or(1));
+    const std::uint64_t align = member.align();
     if (align > line.extent.align && std::has_single_bit(align) && member.offset % align == 0) {
       line.extent.align = align;
       line.attributes = fmt::format("@align({}) ", align);

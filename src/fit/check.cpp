@@ -219,11 +219,25 @@ class ShaderCheck {
     }
     if (entry.stage == Stage::vertex) append(found_, check_input_locations(entry, limits_));
     if (entry.stage == Stage::compute) check_workgroup(entry);
+    if (entry.stage == Stage::vertex && !is_gl(limits_.target)) check_inter_stage(entry, entry.outputs);
     if (entry.stage != Stage::fragment) return;
+    check_inter_stage(entry, entry.inputs);
     for (const Variable& output : entry.outputs) {
       at_most(output.location.value_or(0) + location_count(output.type), limits_.color_attachments, output.source,
               output.name.empty() ? entry.name : output.name, "colour attachments");
     }
+  }
+
+  /// GL's linker packs these and drops those that are not read, so there only the sum of their components is certain.
+  void check_inter_stage(const EntryPoint& entry, std::span<const Variable> variables) {
+    std::uint64_t locations = 0;
+    std::uint64_t words = 0;
+    for (const Variable& variable : variables) {
+      locations = std::max(locations, variable.location.value_or(0) + location_count(variable.type));
+      if (variable.is_used) words += variable.type.under(scalar).size() / 4;
+    }
+    at_most(is_gl(limits_.target) ? round_up(words, 4) / 4 : locations, limits_.inter_stage_variables, entry.source,
+            entry.name, "locations between the vertex and fragment stages");
   }
 
   void check_workgroup(const EntryPoint& entry) {

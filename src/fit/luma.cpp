@@ -8,9 +8,9 @@
 namespace tenon {
 namespace {
 
-std::vector<MatchedBuffer> matched_buffers(const ShaderLayout& shader, std::span<const BufferLayout> layout,
+std::vector<MatchedBuffer> matched_buffers(const ShaderLayout& shader, std::span<const BufferLayout> buffers,
                                            std::string_view entry_point) {
-  VertexMatch match = match_vertex_input(shader.entry_point(Stage::vertex, entry_point), layout, true);
+  VertexMatch match = match_vertex_input(shader.entry_point(Stage::vertex, entry_point), buffers, true);
   throw_if_errors(match.diagnostics);
   return std::move(match.buffers);
 }
@@ -35,10 +35,10 @@ std::optional<std::uint32_t> get_buffer_layout_min_attribute_location(const Buff
 }
 
 std::map<std::string, std::uint32_t> get_logical_buffer_slots(const ShaderLayout& shader,
-                                                              std::span<const BufferLayout> layout,
+                                                              std::span<const BufferLayout> buffers,
                                                               std::string_view entry_point) {
   std::map<std::string, std::uint32_t> slots;
-  for (const MatchedBuffer& matched : matched_buffers(shader, layout, entry_point))
+  for (const MatchedBuffer& matched : matched_buffers(shader, buffers, entry_point))
     slots.emplace(matched.buffer.record.name, static_cast<std::uint32_t>(slots.size()));
   return slots;
 }
@@ -52,10 +52,10 @@ std::map<std::string, std::uint32_t> get_shader_attribute_location_map(const Sha
 }
 
 std::vector<AttributeInfo> get_attribute_infos_from_layouts(const ShaderLayout& shader,
-                                                            std::span<const BufferLayout> layout,
+                                                            std::span<const BufferLayout> buffers,
                                                             std::string_view entry_point) {
   std::vector<AttributeInfo> infos;
-  for (const MatchedBuffer& matched : matched_buffers(shader, layout, entry_point)) {
+  for (const MatchedBuffer& matched : matched_buffers(shader, buffers, entry_point)) {
     const RecordLayout& record = matched.buffer.record;
     for (std::size_t i = 0; i < matched.feeds.size(); ++i) {
       const Feed& feed = matched.feeds[i];

@@ -17,8 +17,8 @@ bool needs_repacking(const MatchedBuffer& matched, const Limits& limits) {
 /// Lays attributes out in records that the target takes.
 class Repacker {
  public:
-  Repacker(std::span<const BufferLayout> layout, const Limits& limits) : limits_(limits) {
-    for (const BufferLayout& buffer : layout) names_.insert(buffer.name);
+  Repacker(std::span<const BufferLayout> buffers, const Limits& limits) : limits_(limits) {
+    for (const BufferLayout& buffer : buffers) names_.insert(buffer.name);
   }
 
   void keep(const BufferLayout& buffer) { result_.push_back(buffer); }
@@ -79,17 +79,17 @@ class Repacker {
 
 }  // namespace
 
-std::vector<BufferLayout> repack(const EntryPoint& entry, std::span<const BufferLayout> layout, const Limits& limits) {
-  const VertexMatch match = match_vertex_input(entry, layout, false);
+std::vector<BufferLayout> repack(const EntryPoint& entry, std::span<const BufferLayout> buffers, const Limits& limits) {
+  const VertexMatch match = match_vertex_input(entry, buffers, false);
   throw_if_errors(match.diagnostics);
   Diagnostics faults;
   for (const bool merge : {false, true}) {
-    Repacker repacker{layout, limits};
-    for (std::size_t i = 0; i < layout.size(); ++i) {
+    Repacker repacker{buffers, limits};
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
       if (merge || needs_repacking(match.buffers[i], limits)) {
         repacker.rebuild(match.buffers[i], merge);
       } else {
-        repacker.keep(layout[i]);
+        repacker.keep(buffers[i]);
       }
     }
     std::vector<BufferLayout> result = std::move(repacker).finish();

@@ -29,6 +29,7 @@ Limits limits_of(Target target) {
   }
 
   limits.vertex_storage_buffers = limits.fragment_storage_buffers = 0;
+  limits.inter_stage_variables = 15;
   limits.push_constant_size = 0;
   limits.texture_side = 2048;
   if (target == Target::webgl2) {

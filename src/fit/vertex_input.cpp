@@ -24,7 +24,7 @@ std::vector<VertexSlot> slots_of(const MatchedBuffer& matched, std::size_t index
     const Feed& feed = matched.feeds[i];
     const RecordAttribute& attribute = record.attributes[i];
     if (feed.input == nullptr) continue;
-    const std::uint64_t plane = plane_of(record, attribute);
+    const std::uint64_t plane = record.plane_of(attribute);
     for (std::uint32_t column = 0; column < attribute.columns; ++column) {
       const auto offset = static_cast<std::uint32_t>(attribute.offset - plane) + (column * info(attribute.format).size);
       planes[plane].push_back({feed.input->name, attribute.format, offset, *feed.location + column,
@@ -41,15 +41,15 @@ std::vector<VertexSlot> slots_of(const MatchedBuffer& matched, std::size_t index
 }
 
 /// The result means something only if its diagnostics hold no error.
-VertexInput examine(const EntryPoint& entry, std::span<const BufferLayout> layout, const VertexOptions& options) {
-  VertexMatch match = match_vertex_input(entry, layout, options.buffers_for_unlisted_inputs);
+VertexInput examine(const EntryPoint& entry, std::span<const BufferLayout> buffers, const VertexInputOptions& options) {
+  VertexMatch match = match_vertex_input(entry, buffers, options.buffers_for_unlisted_inputs);
   VertexInput input{.diagnostics = std::move(match.diagnostics)};
   if (match.buffers.empty()) return input;
   const Limits& limits = options.limits;
   append(input.diagnostics, check_input_locations(entry, limits));
   std::size_t bound = 0;
   for (MatchedBuffer& matched : match.buffers) {
-    if (options.pad_strides && !matched.stride_stated) pad_stride(matched, limits.target);
+    if (options.packed_by_tenon && !matched.stride_stated) pad_stride(matched, limits.target);
     append(input.diagnostics, check_vertex_buffer(matched, options));
     const std::vector<VertexSlot> slots = slots_of(matched, input.buffers.size());
     if (matched.is_bound()) bound += std::max<std::size_t>(slots.size(), 1);
@@ -68,14 +68,14 @@ VertexInput examine(const EntryPoint& entry, std::span<const BufferLayout> layou
 
 }  // namespace
 
-Diagnostics check_vertex_input(const EntryPoint& entry, std::span<const BufferLayout> layout,
-                               const VertexOptions& options) {
-  return examine(entry, layout, options).diagnostics;
+Diagnostics check_vertex_input(const EntryPoint& entry, std::span<const BufferLayout> buffers,
+                               const VertexInputOptions& options) {
+  return examine(entry, buffers, options).diagnostics;
 }
 
-VertexInput resolve_vertex_input(const EntryPoint& entry, std::span<const BufferLayout> layout,
-                                 const VertexOptions& options) {
-  VertexInput input = examine(entry, layout, options);
+VertexInput resolve_vertex_input(const EntryPoint& entry, std::span<const BufferLayout> buffers,
+                                 const VertexInputOptions& options) {
+  VertexInput input = examine(entry, buffers, options);
   throw_if_errors(input.diagnostics);
   return input;
 }

@@ -23,7 +23,7 @@ VertexFormat default_format(const Shape& shape) {
 }
 
 /// Faults that leave nothing to match.
-Diagnostics check_form(const EntryPoint& entry, std::span<const BufferLayout> layout) {
+Diagnostics check_form(const EntryPoint& entry, std::span<const BufferLayout> buffers) {
   Diagnostics found;
   if (entry.stage != Stage::vertex)
     return {error(entry.source, Id::entry_point, "'{}' is not a vertex entry point", entry.name)};
@@ -38,7 +38,7 @@ Diagnostics check_form(const EntryPoint& entry, std::span<const BufferLayout> la
     }
   }
   std::size_t attributes = 0;
-  for (const BufferLayout& buffer : layout) {
+  for (const BufferLayout& buffer : buffers) {
     append(found, check_buffer_layout(buffer));
     attributes += std::max<std::size_t>(buffer.attributes.size(), 1);
   }
@@ -228,11 +228,11 @@ std::vector<std::uint64_t> input_locations(const EntryPoint& entry) {
   return locations;
 }
 
-VertexMatch match_vertex_input(const EntryPoint& entry, std::span<const BufferLayout> layout,
+VertexMatch match_vertex_input(const EntryPoint& entry, std::span<const BufferLayout> buffers,
                                bool buffers_for_unlisted_inputs) {
-  if (Diagnostics faults = check_form(entry, layout); !faults.empty()) return {.diagnostics = std::move(faults)};
+  if (Diagnostics faults = check_form(entry, buffers); !faults.empty()) return {.diagnostics = std::move(faults)};
   Matcher matcher{entry};
-  for (const BufferLayout& buffer : layout) matcher.add(buffer);
+  for (const BufferLayout& buffer : buffers) matcher.add(buffer);
   return std::move(matcher).finish(buffers_for_unlisted_inputs);
 }
 

@@ -30,7 +30,7 @@ struct VertexMatch {
   Diagnostics diagnostics{};
 };
 
-[[nodiscard]] VertexMatch match_vertex_input(const EntryPoint& entry, std::span<const BufferLayout> layout,
+[[nodiscard]] VertexMatch match_vertex_input(const EntryPoint& entry, std::span<const BufferLayout> buffers,
                                              bool buffers_for_unlisted_inputs);
 
 /// The location of each input: the stated one, or else the lowest that is free.

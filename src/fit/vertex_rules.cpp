@@ -26,7 +26,7 @@ std::string_view formats_for(Scalar base) {
 
 class BufferCheck {
  public:
-  BufferCheck(const MatchedBuffer& matched, const VertexOptions& options)
+  BufferCheck(const MatchedBuffer& matched, const VertexInputOptions& options)
       : matched_(matched), record_(matched.buffer.record), options_(options), target_(options.limits.target) {}
 
   Diagnostics run() && {
@@ -81,7 +81,7 @@ class BufferCheck {
     const VertexFormat portable = portable_format(attribute.format, target_);
     if (portable == attribute.format) return;
     // The bytes are swapped on upload where tenon does the uploading.
-    if (attribute.format == VertexFormat::unorm8x4_bgra && options_.pad_strides) return;
+    if (attribute.format == VertexFormat::unorm8x4_bgra && options_.packed_by_tenon) return;
     const bool absent = target_ == Target::webgpu && info(attribute.format).webgl_only();
     add(absent ? Severity::error : Severity::warning,
         error(feed.source(), Id::vertex_format_unsupported, "{} is {}, which {} {}", subject(attribute),
@@ -115,9 +115,9 @@ class BufferCheck {
         found_.push_back(error(feed.source(), Id::vertex_offset, "{}, past the largest stride, {}", ends,
                                options_.limits.vertex_stride));
       }
-    } else if (end - (feed.by_location ? 0 : plane_of(record_, attribute)) > record_.stride) {
+    } else if (end - (feed.by_location ? 0 : record_.plane_of(attribute)) > record_.stride) {
       // GL and Vulkan read records that overlap, but nothing can write them.
-      const bool readable = target_ != Target::webgpu && !feed.by_location && !options_.pad_strides;
+      const bool readable = target_ != Target::webgpu && !feed.by_location && !options_.packed_by_tenon;
       add(readable ? Severity::warning : Severity::error,
           error(feed.source(), Id::vertex_offset, "{}, which overruns the stride of {}", ends, record_.stride),
           fmt::format("strides and offsets count bytes; this attribute needs a stride of {}", end));
@@ -151,7 +151,7 @@ class BufferCheck {
 
   const MatchedBuffer& matched_;
   const RecordLayout& record_;
-  const VertexOptions& options_;
+  const VertexInputOptions& options_;
   Target target_;
   Diagnostics found_;
 };
@@ -173,11 +173,7 @@ VertexFormat portable_format(VertexFormat format, Target target) {
   return info(format).webgl_only() ? *find_vertex_format(info(format).encoding, 4) : format;
 }
 
-std::uint64_t plane_of(const RecordLayout& record, const RecordAttribute& attribute) noexcept {
-  return record.stride == 0 ? 0 : attribute.offset - (attribute.offset % record.stride);
-}
-
-Diagnostics check_vertex_buffer(const MatchedBuffer& matched, const VertexOptions& options) {
+Diagnostics check_vertex_buffer(const MatchedBuffer& matched, const VertexInputOptions& options) {
   return BufferCheck{matched, options}.run();
 }
 

@@ -10,11 +10,8 @@ namespace tenon {
 /// The format itself where every implementation of the target has it, or else the nearest that holds its values.
 [[nodiscard]] VertexFormat portable_format(VertexFormat format, Target target);
 
-/// Where the plane that holds the attribute starts: its offset, rounded down to whole strides.
-[[nodiscard]] std::uint64_t plane_of(const RecordLayout& record, const RecordAttribute& attribute) noexcept;
-
 /// One buffer's stride, offsets and formats against the target.
-[[nodiscard]] Diagnostics check_vertex_buffer(const MatchedBuffer& matched, const VertexOptions& options);
+[[nodiscard]] Diagnostics check_vertex_buffer(const MatchedBuffer& matched, const VertexInputOptions& options);
 
 /// Inputs that lie past the target's locations.
 [[nodiscard]] Diagnostics check_input_locations(const EntryPoint& entry, const Limits& limits);

@@ -32,6 +32,7 @@ Limits query_limits(const Features& features) {
   Limits limits = limits_of(Target::gles);
   limits.vertex_buffers = limits.vertex_attributes = attributes;
   limits.vertex_stride = states_stride ? get(GL_MAX_VERTEX_ATTRIB_STRIDE) : limits.vertex_stride;
+  limits.inter_stage_variables = get(GL_MAX_FRAGMENT_INPUT_COMPONENTS) / 4;
   limits.uniform_buffers = std::min(get(GL_MAX_VERTEX_UNIFORM_BLOCKS), get(GL_MAX_FRAGMENT_UNIFORM_BLOCKS));
   limits.storage_buffers = get_if_compute(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS);
   limits.vertex_storage_buffers = get_if_compute(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS);
@@ -91,9 +92,9 @@ NativePtr GlBackend::make_pipeline(const NativePtr& program, const detail::Rende
   pipeline->program = std::static_pointer_cast<ProgramObject>(program);
   if (render == nullptr) return pipeline;
   pipeline->renders = true;
-  for (std::size_t slot = 0; slot < render->slots.size(); ++slot) {
-    for (const SlotAttribute& attribute : render->slots[slot].attributes)
-      pipeline->pointers.emplace_back(pointer_for(render->slots[slot], attribute)).buffer = slot;
+  for (std::size_t slot = 0; slot < render->input.slots.size(); ++slot) {
+    for (const SlotAttribute& attribute : render->input.slots[slot].attributes)
+      pipeline->pointers.emplace_back(pointer_for(render->input.slots[slot], attribute)).buffer = slot;
   }
   pipeline->primitive = render->primitive;
   if (render->target.depth) pipeline->depth = render->depth;

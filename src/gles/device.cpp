@@ -61,7 +61,7 @@ Device adopt() {
   return Device{std::make_shared<detail::DeviceState>(std::make_unique<GlBackend>(std::make_shared<Context>()))};
 }
 
-Pass wrap_framebuffer(const Device& device, TargetFormat format, Sharing sharing) {
+Pass wrap_framebuffer(const Device& device, RenderTargetFormat format, Sharing sharing) {
   adopted_context(device);
   return Pass{std::make_unique<detail::PassState>(device.state(), std::make_shared<TargetObject>(), std::move(format),
                                                   sharing)};

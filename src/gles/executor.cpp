@@ -8,18 +8,16 @@
 namespace tenon::gles {
 namespace {
 
-template <class Ours, std::size_t Count>
-GLenum pick(Ours value, const GLenum (&in_our_order)[Count]) {
-  return std::to_array(in_our_order).at(static_cast<std::size_t>(value));
-}
+using detail::pick;
 
 GLenum to_native(BlendFactor factor) {
-  return pick(factor, {GL_ZERO, GL_ONE, GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA,
+  return pick<GLenum>(factor,
+                      {GL_ZERO, GL_ONE, GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA,
                        GL_DST_COLOR, GL_ONE_MINUS_DST_COLOR, GL_DST_ALPHA, GL_ONE_MINUS_DST_ALPHA});
 }
 
 GLenum to_native(BlendOperation operation) {
-  return pick(operation, {GL_FUNC_ADD, GL_FUNC_SUBTRACT, GL_FUNC_REVERSE_SUBTRACT, GL_MIN, GL_MAX});
+  return pick<GLenum>(operation, {GL_FUNC_ADD, GL_FUNC_SUBTRACT, GL_FUNC_REVERSE_SUBTRACT, GL_MIN, GL_MAX});
 }
 
 void enable(GLenum capability, bool on) { (on ? glEnable : glDisable)(capability); }
@@ -37,11 +35,11 @@ void clear_color(GLint attachment, TextureFormat format, const std::array<float,
 }  // namespace
 
 GLenum to_native(Compare compare) {
-  return pick(compare, {GL_NEVER, GL_LESS, GL_EQUAL, GL_LEQUAL, GL_GREATER, GL_NOTEQUAL, GL_GEQUAL, GL_ALWAYS});
+  return pick<GLenum>(compare, {GL_NEVER, GL_LESS, GL_EQUAL, GL_LEQUAL, GL_GREATER, GL_NOTEQUAL, GL_GEQUAL, GL_ALWAYS});
 }
 
 void Executor::clear(const PassOptions& options) const {
-  const TargetFormat& format = target_->attachments.format;
+  const RenderTargetFormat& format = target_->attachments.format;
   for (std::size_t i = 0; options.clear && i < format.colors.size(); ++i)
     clear_color(static_cast<GLint>(i), format.colors[i], *options.clear);
   if (!options.clear_depth || !format.depth) return;
@@ -83,10 +81,11 @@ void Executor::execute(const command::EndPass& /*end*/) {
 
 void Executor::set_render_state() {
   const PipelineObject& pipeline = *pipeline_;
-  mode_ = pick(pipeline.primitive.topology, {GL_POINTS, GL_LINES, GL_LINE_STRIP, GL_TRIANGLES, GL_TRIANGLE_STRIP});
+  mode_ =
+      pick<GLenum>(pipeline.primitive.topology, {GL_POINTS, GL_LINES, GL_LINE_STRIP, GL_TRIANGLES, GL_TRIANGLE_STRIP});
   enable(GL_CULL_FACE, pipeline.primitive.cull_mode != CullMode::none);
   glCullFace(pipeline.primitive.cull_mode == CullMode::front ? GL_FRONT : GL_BACK);
-  glFrontFace(pick(pipeline.primitive.front_face, {GL_CCW, GL_CW}));
+  glFrontFace(pick<GLenum>(pipeline.primitive.front_face, {GL_CCW, GL_CW}));
   enable(GL_DEPTH_TEST, pipeline.depth.has_value());
   if (pipeline.depth) {
     glDepthFunc(gles::to_native(pipeline.depth->compare));
@@ -127,7 +126,7 @@ void Executor::bind_texture(const BindGroupObject::Entry& entry) {
   const GLuint index = entry.point.index.value_or(0);
   if (entry.point.kind == BindingKind::storage_texture) {
     glBindImageTexture(index, entry.name, 0, entry.target == GL_TEXTURE_2D ? GL_FALSE : GL_TRUE, 0,
-                       pick(entry.point.access, {GL_READ_ONLY, GL_WRITE_ONLY, GL_READ_WRITE}), entry.format);
+                       pick<GLenum>(entry.point.access, {GL_READ_ONLY, GL_WRITE_ONLY, GL_READ_WRITE}), entry.format);
   } else {
     glActiveTexture(GL_TEXTURE0 + index);
     glBindTexture(entry.target, entry.name);
@@ -166,7 +165,7 @@ void Executor::execute(const command::SetVertexBuffer& set) {
 void Executor::execute(const command::SetIndexBuffer& set) {
   indices_ = set;
   glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, set.buffer);
-  if (features_.desktop) glPrimitiveRestartIndex(pick(set.format, {0xFFFFU, 0xFFFF'FFFFU}));
+  if (features_.desktop) glPrimitiveRestartIndex(pick<GLenum>(set.format, {0xFFFFU, 0xFFFF'FFFFU}));
 }
 
 /// Where OpenGL has no argument for the first instance or the base vertex, the data is made to start there.

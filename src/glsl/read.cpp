@@ -22,12 +22,12 @@ void locate(const Places& places, const std::string& name, SourceSpan& source) {
 }
 
 void require_known_layouts(std::span<const Statement> statements, const Sources& sources) {
-  std::map<std::string_view, std::string_view> defaults;
+  std::map<std::string_view, std::string> defaults;
   for (const Statement& statement : statements) {
     if (!statement.is_resource()) continue;
-    std::string_view packing = defaults[statement.storage];
+    std::string packing = defaults[statement.storage];
     for (const std::string_view word : statement.layout) {
-      if (is_one_of(word, "shared packed std140 std430 scalar")) packing = word;
+      if (is_one_of(lower_case(word), "shared packed std140 std430 scalar")) packing = lower_case(word);
     }
     if (!statement.is_block && statement.declarators.empty()) defaults[statement.storage] = packing;
     if (!statement.is_block || (packing != "shared" && packing != "packed")) continue;

@@ -18,6 +18,12 @@ struct Native {
 };
 using NativePtr = std::shared_ptr<Native>;
 
+/// The API's own value for one of tenon's enumerators.
+template <class Theirs, class Ours, std::size_t Count>
+[[nodiscard]] constexpr Theirs pick(Ours value, const Theirs (&in_our_order)[Count]) {
+  return std::to_array(in_our_order).at(static_cast<std::size_t>(value));
+}
+
 struct ProgramDescription {
   Shader shader;
   std::vector<const EntryPoint*> entries{};  ///< Vertex and fragment, or compute.
@@ -30,11 +36,11 @@ struct ProgramDescription {
 };
 
 struct RenderDescription {
-  std::span<const VertexSlot> slots;
+  const VertexInput& input;
   PrimitiveState primitive;
   DepthState depth;
   std::optional<BlendState> blend;
-  const TargetFormat& target;
+  const RenderTargetFormat& target;
   std::optional<IndexFormat> strip_index_format;
 };
 
@@ -51,7 +57,7 @@ struct BoundResource {
 struct Attachments {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
-  TargetFormat format{};
+  RenderTargetFormat format{};
   std::vector<NativePtr> colors{};
   std::vector<NativePtr> resolves{};  ///< Empty unless multisampled.
   NativePtr depth{};

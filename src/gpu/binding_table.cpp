@@ -5,7 +5,7 @@
 #include <tenon/layout/compare.hpp>
 
 #include "base/report.hpp"
-#include "base/text.hpp"
+#include "shader/binding_names.hpp"
 
 // Finding a binding by its name, and checking what is bound to it.
 
@@ -13,6 +13,8 @@ namespace tenon::detail {
 namespace {
 
 using Source = BindingSlot::Source;
+
+constexpr auto declaration_of = [](const BindingSlot& slot) -> const Binding& { return slot.info->declared; };
 
 void require_kind(const BindingSlot& slot, bool fitting, std::string_view given) {
   const Binding& declared = slot.info->declared;
@@ -79,36 +81,19 @@ BindingTable::BindingTable(std::shared_ptr<DeviceState> owner, const ProgramRequ
   make_groups();
 }
 
-BindingSlot* BindingTable::find(std::string_view name) {
-  BindingSlot* by_alias = nullptr;
-  BindingSlot* second = nullptr;
-  for (BindingSlot& slot : slots) {
-    if (slot.name() == name) return &slot;
-    if (!name.empty() && slot.info->declared.alias == name) second = std::exchange(by_alias, &slot);
-  }
-  if (second != nullptr)
-    fail(Id::name_ambiguous, "'{}' could mean '{}' or '{}'; use one of those names", name, second->name(),
-         by_alias->name());
-  return by_alias;
-}
-
-BindingSlot& BindingTable::named(std::string_view name) {
-  if (BindingSlot* slot = find(name)) return *slot;
-  std::vector<std::string> names;
-  names.reserve(slots.size());
-  for (const BindingSlot& slot : slots) names.push_back(slot.name());
-  fail(with_note(error(Id::name_unknown, "the shader has no binding '{}'", name), suggest(name, names)));
-}
+BindingSlot& BindingTable::named(std::string_view name) { return binding_named(slots, name, declaration_of); }
 
 BindingSlot& BindingTable::resolve(std::string_view& path) {
-  const std::string_view head = path.substr(0, path.find_first_of(".["));
+  const std::string_view head{path.begin(), std::ranges::find_if(path, [](char c) { return c == '.' || c == '['; })};
+  std::string_view name = head;
+  BindingSlot* named_slot = find_binding(slots, name, declaration_of);
   // The name of one block of an array of them holds an index.
-  for (const std::string_view name : {head, path.substr(0, path.find('.'))}) {
-    if (BindingSlot* slot = find(name)) {
-      path.remove_prefix(name.size() +
-                         (path.substr(name.size()).starts_with('.') && path.size() > name.size() + 1 ? 1 : 0));
-      return *slot;
-    }
+  if (named_slot == nullptr && path.substr(head.size()).starts_with('['))
+    named_slot = find_binding(slots, name = path.substr(0, path.find('.')), declaration_of);
+  if (named_slot != nullptr) {
+    path.remove_prefix(name.size());
+    if (path.size() > 1 && path[0] == '.') path.remove_prefix(1);
+    return *named_slot;
   }
   BindingSlot* owner = nullptr;
   for (BindingSlot& slot : slots) {

@@ -83,7 +83,6 @@ class BindingTable {
     NativePtr bind_group;
   };
 
-  [[nodiscard]] BindingSlot* find(std::string_view name);
   void make_groups();
   [[nodiscard]] bool advance(Group& group, std::size_t position) const;
   void prepare_member(Group& group, std::size_t position, const PassState& pass) const;

@@ -41,6 +41,7 @@ detail::BindingTable& Bindings::table() const {
 void Bindings::replace_table(std::unique_ptr<detail::BindingTable> table) noexcept { table_ = std::move(table); }
 
 const Shader& Bindings::shader() const { return table().shader; }
+const Diagnostics& Bindings::diagnostics() const { return table().diagnostics; }
 
 Bindings::Opened Bindings::open(std::string_view path) {
   BindingSlot& slot = table().resolve(path);

@@ -14,14 +14,14 @@ constexpr std::uint32_t dispatches_per_submit = 1024;
 std::unique_ptr<detail::BindingTable> make_table(const std::shared_ptr<detail::DeviceState>& device,
                                                  const ComputationOptions& options) {
   const detail::ProgramRequest request{options.shader,
-                                       {&options.shader.layout().entry_point(Stage::compute, options.entry)},
+                                       {&options.shader.layout().entry_point(Stage::compute, options.entry_point)},
                                        {},
                                        options.overrides,
                                        options.hints,
                                        options.bind_groups,
-                                       options.label.empty() ? options.shader.name() : options.label};
+                                       options.label};
   auto table = std::make_unique<detail::BindingTable>(device, request, options.padded_arrays);
-  std::ignore = table->program->pipeline(*device, nullptr);
+  std::ignore = table->program->compute_pipeline(*device);
   return table;
 }
 
@@ -30,7 +30,7 @@ void record(detail::BindingTable& table, const std::array<std::uint32_t, 3>& wor
   detail::PassState& pass = device.compute_pass();
   table.prepare(pass);
   pass.resume();
-  pass.set_pipeline(table.program->pipeline(device, nullptr), table.program->native());
+  pass.set_pipeline(table.program->compute_pipeline(device), table.program->native());
   table.apply(pass);
   if (indirect != nullptr) pass.use(indirect->buffer.state()->native);
   device.backend().dispatch(workgroups, indirect);
@@ -64,7 +64,5 @@ void Computation::reload(const Shader& edited) {
   options_ = std::move(options);
   replace_table(std::move(bindings));
 }
-
-const Diagnostics& Computation::diagnostics() const { return table().diagnostics; }
 
 }  // namespace tenon

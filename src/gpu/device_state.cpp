@@ -128,16 +128,6 @@ std::uint32_t DeviceState::intern(const std::string& key) {
 
 void fail_other_device(std::string_view what) { fail(Id::device_mismatch, "the {} was made on another device", what); }
 
-void add_to_key(CacheKey& key, const BindGroupLayout& layout) {
-  key.add(layout.entries.size());
-  for (const BindGroupEntry& entry : layout.entries) {
-    const TextureType& texture = entry.texture;
-    key.add(entry.binding, entry.visibility, entry.kind, entry.access, entry.dynamic_offset, entry.min_binding_size,
-            entry.filtering, entry.count);
-    key.add(texture.dimension, texture.sample_type, texture.multisampled, texture.format);
-  }
-}
-
 }  // namespace detail
 
 const DeviceInfo& Device::info() const noexcept { return state_->backend().info; }

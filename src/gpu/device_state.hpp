@@ -102,31 +102,4 @@ inline void require_same_device(const DeviceState& expected, const DeviceState& 
   if (&expected != &given) fail_other_device(what);
 }
 
-/// Builds the text by which equal descriptions are found in a cache.
-class CacheKey {
- public:
-  template <class... Parts>
-  CacheKey& add(const Parts&... parts) {
-    (append(parts), ...);
-    return *this;
-  }
-  [[nodiscard]] const std::string& text() const noexcept { return text_; }
-
- private:
-  template <class T>
-  void append(const std::optional<T>& part) {
-    add(part.has_value(), part.value_or(T{}));
-  }
-  void append(const std::string& part) { add(part.size()).text_ += part; }
-  template <class T>
-    requires std::has_unique_object_representations_v<T>
-  void append(const T& part) {
-    text_.append(reinterpret_cast<const char*>(&part), sizeof(part));
-  }
-
-  std::string text_;
-};
-
-void add_to_key(CacheKey& key, const BindGroupLayout& layout);
-
 }  // namespace tenon::detail

@@ -3,33 +3,34 @@
 #include "base/report.hpp"
 #include "gpu/binding_table.hpp"
 #include "gpu/vertex_state.hpp"
-#include "shader/interface.hpp"
 
 namespace tenon {
 namespace {
 
 VertexArray make_vertices(const Device& device, const ModelOptions& options) {
-  return {device, options.shader.layout(), options.buffer_layout, {options.primitive.topology, options.vertex_entry}};
+  return {
+      device, options.shader.layout(), options.buffer_layout, {options.primitive.topology, options.vertex_entry_point}};
 }
 
 std::unique_ptr<detail::BindingTable> make_table(const Device& device, const ModelOptions& options,
                                                  const VertexArray& vertices) {
   const ShaderLayout& layout = options.shader.layout();
-  std::vector entries{&layout.entry_point(Stage::vertex, options.vertex_entry)};
-  // WebGPU can draw depth alone.
-  if (layout.has_stage(Stage::fragment) || !options.fragment_entry.empty() ||
-      options.shader.language() != Language::wgsl) {
-    entries.push_back(&layout.entry_point(Stage::fragment, options.fragment_entry));
-    throw_if_errors(check_stage_interface(*entries[0], *entries[1]));
+  for (const EntryPoint& entry : layout.entry_points) {
+    if (entry.stage > Stage::vertex && entry.stage <= Stage::geometry)
+      fail(entry.source, Id::target_unsupported, "a Model cannot run a {} shader", to_string(entry.stage));
   }
-  const detail::ProgramRequest request{options.shader,
-                                       entries,
-                                       vertices.input().slots,
-                                       options.overrides,
-                                       options.hints,
-                                       options.bind_groups,
-                                       options.label.empty() ? options.shader.name() : options.label};
-  return std::make_unique<detail::BindingTable>(device.state(), request, options.padded_arrays);
+  std::vector entries{&layout.entry_point(Stage::vertex, options.vertex_entry_point)};
+  // WebGPU can draw depth alone.
+  if (layout.has_stage(Stage::fragment) || !options.fragment_entry_point.empty() ||
+      options.shader.language() != Language::wgsl) {
+    entries.push_back(&layout.entry_point(Stage::fragment, options.fragment_entry_point));
+  }
+  const detail::ProgramRequest request{options.shader,    entries,       vertices.input().slots,
+                                       options.overrides, options.hints, options.bind_groups,
+                                       options.label};
+  auto table = std::make_unique<detail::BindingTable>(device.state(), request, options.padded_arrays);
+  append(table->diagnostics, vertices.input().diagnostics);
+  return table;
 }
 
 std::optional<IndexFormat> strip_index_format(const detail::VertexState& vertices) {
@@ -37,10 +38,10 @@ std::optional<IndexFormat> strip_index_format(const detail::VertexState& vertice
 }
 
 const detail::NativePtr& find_pipeline(const detail::BindingTable& table, const ModelOptions& options,
-                                       const detail::VertexState& vertices, const TargetFormat& target) {
+                                       const detail::VertexState& vertices, const RenderTargetFormat& target) {
   const detail::RenderDescription description{
-      vertices.input().slots, options.primitive, options.depth, options.blend, target, strip_index_format(vertices)};
-  return table.program->pipeline(*table.device, &description);
+      vertices.input(), options.primitive, options.depth, options.blend, target, strip_index_format(vertices)};
+  return table.program->render_pipeline(*table.device, description);
 }
 
 }  // namespace
@@ -92,12 +93,12 @@ void Model::draw(Pass& pass, VertexArray& vertices, const Draw& arguments) {
   record(pass.state(), state, state.plan(arguments));
 }
 
-void Model::draw_indirect(Pass& pass, const BufferRange& arguments) {
-  detail::VertexState& vertices = vertices_.state();
-  const bool indexed = vertices.index_format().has_value();
-  vertices.require_data();
+void Model::draw_indirect(Pass& pass, VertexArray& vertices, const BufferRange& arguments) {
+  detail::VertexState& state = vertices.state();
+  const bool indexed = state.index_format().has_value();
+  state.require_data();
   detail::check_indirect(*table().device, arguments, indexed ? 5 : 4);
-  record(pass.state(), vertices, {.indexed = indexed, .indirect = &arguments});
+  record(pass.state(), state, {.indexed = indexed, .indirect = &arguments});
 }
 
 void Model::reload(const Shader& edited) {
@@ -115,12 +116,6 @@ void Model::reload(const Shader& edited) {
   inputs_id_ = vertices_.state().inputs_id();
   replace_table(std::move(bindings));
   pipeline_key_ = {};
-}
-
-Diagnostics Model::diagnostics() const {
-  Diagnostics all = vertices_.input().diagnostics;
-  append(all, table().diagnostics);
-  return all;
 }
 
 }  // namespace tenon

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/report.hpp"
+#include "gpu/cache_key.hpp"
 #include "gpu/pass_state.hpp"
 
 namespace tenon {
@@ -17,7 +18,7 @@ T& grown_to(std::vector<T>& list, std::size_t index) {
 
 PassState::PassState(DeviceState& device) : device_(device), exclusive_(!device.backend().draws_at_once) {}
 
-PassState::PassState(const TargetState& target)
+PassState::PassState(const RenderTargetState& target)
     : owner_(target.device),
       device_(*owner_),
       target_(target.native),
@@ -26,7 +27,7 @@ PassState::PassState(const TargetState& target)
   identify_format();
 }
 
-PassState::PassState(std::shared_ptr<DeviceState> device, NativePtr native, TargetFormat format, Sharing sharing)
+PassState::PassState(std::shared_ptr<DeviceState> device, NativePtr native, RenderTargetFormat format, Sharing sharing)
     : owner_(std::move(device)),
       device_(*owner_),
       target_(std::move(native)),
@@ -38,8 +39,7 @@ PassState::PassState(std::shared_ptr<DeviceState> device, NativePtr native, Targ
 
 void PassState::identify_format() {
   CacheKey key;
-  key.add(format().depth, format().samples);
-  for (const TextureFormat color : format().colors) key.add(color);
+  add_to_key(key, format());
   format_id_ = device_.intern(key.text());
 }
 
@@ -108,6 +108,8 @@ Pass::Pass(const RenderTarget& target, const PassOptions& options) {
   }
   for (const Texture& color : target.state()->colors)
     target.state()->device->require_no_foreign_use(*color.state()->native);
+  if (const std::optional<Texture>& depth = target.state()->depth)
+    target.state()->device->require_no_foreign_use(*depth->state()->native);
   state_ = std::make_unique<detail::PassState>(*target.state());
   try {
     state_->device().activate(*state_);

@@ -10,12 +10,12 @@ class PassState {
  public:
   /// The device's compute pass.
   explicit PassState(DeviceState& device);
-  explicit PassState(const TargetState& target);
+  explicit PassState(const RenderTargetState& target);
   /// A pass of the user's own.
-  PassState(std::shared_ptr<DeviceState> device, NativePtr native, TargetFormat format, Sharing sharing);
+  PassState(std::shared_ptr<DeviceState> device, NativePtr native, RenderTargetFormat format, Sharing sharing);
 
   [[nodiscard]] DeviceState& device() const noexcept { return device_; }
-  [[nodiscard]] const TargetFormat& format() const noexcept { return attachments_.format; }
+  [[nodiscard]] const RenderTargetFormat& format() const noexcept { return attachments_.format; }
   [[nodiscard]] std::uint32_t format_id() const noexcept { return format_id_; }
   /// True if its draws wait for the user to submit them.
   [[nodiscard]] bool is_foreign() const noexcept { return foreign_; }

@@ -3,18 +3,9 @@
 #include <map>
 
 #include "gpu/device_state.hpp"
+#include "gpu/program_request.hpp"
 
 namespace tenon::detail {
-
-struct ProgramRequest {
-  Shader shader;
-  std::vector<const EntryPoint*> entries;
-  std::span<const VertexSlot> vertex_slots;
-  std::span<const OverrideValue> overrides;
-  std::span<const BindingHint> hints;
-  std::span<const BindGroupLayout> bind_groups;
-  std::string label;
-};
 
 /// Something that can be set by name: a binding, or one element of an array of them.
 struct SlotInfo {
@@ -36,8 +27,8 @@ class Program {
   [[nodiscard]] std::span<const std::vector<std::size_t>> groups() const noexcept { return groups_; }
   [[nodiscard]] std::span<const std::size_t> loose_uniforms() const noexcept { return loose_uniforms_; }
 
-  /// A compute pipeline if `render` is null.
-  [[nodiscard]] const NativePtr& pipeline(DeviceState& device, const RenderDescription* render);
+  [[nodiscard]] const NativePtr& compute_pipeline(DeviceState& device);
+  [[nodiscard]] const NativePtr& render_pipeline(DeviceState& device, const RenderDescription& render);
   /// `owners` are the resources themselves, which the cache watches but does not keep alive.
   [[nodiscard]] NativePtr bind_group(DeviceState& device, std::size_t group,
                                      const std::vector<BoundResource>& resources, std::span<const NativePtr> owners);
@@ -48,6 +39,7 @@ class Program {
     std::vector<std::weak_ptr<Native>> owners;
   };
 
+  const NativePtr& make_once(NativePtr& pipeline, DeviceState& device, const RenderDescription* render) const;
   void make_slots();
   void sweep(const DeviceState& device);
 
@@ -57,12 +49,11 @@ class Program {
   std::vector<std::shared_ptr<const SlotInfo>> slots_;
   std::vector<std::vector<std::size_t>> groups_;
   std::vector<std::size_t> loose_uniforms_;
-  std::unordered_map<std::string, NativePtr> pipelines_;
+  NativePtr compute_pipeline_;
+  std::unordered_map<std::string, NativePtr> render_pipelines_;
   std::vector<std::map<std::vector<BoundResource>, CachedGroup>> bind_groups_;
   std::size_t cached_groups_ = 0;
   std::size_t sweep_at_ = 8;
 };
-
-void add_to_key(CacheKey& key, std::span<const VertexSlot> slots);
 
 }  // namespace tenon::detail

@@ -29,13 +29,17 @@ struct SamplerState {
   SamplerOptions options;
 };
 
-struct TargetState {
+struct RenderTargetState {
   std::shared_ptr<DeviceState> device;
   NativePtr native;
   Attachments attachments;
   std::vector<Texture> colors;  ///< With one sample each.
   std::optional<Texture> depth;
 };
+
+/// Refuses a size or a number of samples that the device lacks.
+[[nodiscard]] std::shared_ptr<TextureState> make_texture(const Device& device, const TextureOptions& options,
+                                                         bool attachment);
 
 /// Refuses a range of another device, one whose buffer is not made for the use, and an offset that is not aligned.
 void check_range(const DeviceState& device, const BufferRange& range, BufferUse use, std::uint64_t align,

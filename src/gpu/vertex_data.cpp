@@ -1,8 +1,9 @@
 #include <algorithm>
+#include <map>
 
 #include "base/report.hpp"
 #include "base/text.hpp"
-#include "gpu/program.hpp"
+#include "gpu/cache_key.hpp"
 #include "gpu/vertex_state.hpp"
 
 // Setting vertex and index data.
@@ -26,20 +27,10 @@ VertexView view_of(std::span<const std::byte> bytes, const RecordLayout& layout,
   return view;
 }
 
-/// Whether `a` of any of `count` records lies on `b` of any.
-bool share_bytes(const RecordAttribute& a, const RecordAttribute& b, std::uint64_t stride, std::uint64_t count) {
-  const auto [low, high] = a.offset < b.offset ? std::pair{&a, &b} : std::pair{&b, &a};
-  const std::uint64_t gap = high->offset - low->offset;
-  if (stride == 0 || count == 0) return gap < low->size();
-  const std::uint64_t nearest = std::min(gap / stride, count - 1);
-  const std::uint64_t rest = gap - (nearest * stride);
-  return rest < low->size() || (nearest + 1 < count && stride - rest < high->size());
-}
-
 /// Swapping the channels in place would spoil another attribute that reads the same bytes.
 void require_swappable(const RecordAttribute& swizzled, const RecordLayout& read, std::uint64_t size) {
   for (const RecordAttribute& other : read.attributes) {
-    if (other.name == swizzled.name || !share_bytes(swizzled, other, read.stride, read.count_in(size))) continue;
+    if (other.name == swizzled.name || !read.share_bytes(swizzled, other, read.count_in(size))) continue;
     fail(with_note(
         error(Id::vertex_format_unsupported, "'{}' is BGRA and shares bytes with '{}', which this device cannot read",
               swizzled.name, other.name),

@@ -16,6 +16,7 @@ namespace tenon {
 /// The members of a struct, lowest offset first.
 [[nodiscard]] std::vector<const Member*> members_by_offset(const Type& type);
 
+void require_type(const BlockLayout& block);
 void require_type_depth(std::uint32_t depth);
 
 /// For WGSL: true if the member states no alignment, and its type has a larger one than its numeric types need.

@@ -118,7 +118,7 @@ class PathWalk {
 }  // namespace
 
 Place locate(const BlockLayout& block, std::string_view path, std::vector<OpenIndex>* open) {
-  if (!block.type) fail(Id::invalid_argument, "the block '{}' has no type", block.name);
+  require_type(block);
   return PathWalk{block, path, open}.run();
 }
 

@@ -152,8 +152,12 @@ void require_type_depth(std::uint32_t depth) {
   if (depth > limit::type_depth) fail(Id::limit_exceeded, "types are nested more than {} deep", limit::type_depth);
 }
 
-void require_walkable(const BlockLayout& block) {
+void require_type(const BlockLayout& block) {
   if (!block.type) fail(Id::invalid_argument, "the block '{}' has no type", block.name);
+}
+
+void require_walkable(const BlockLayout& block) {
+  require_type(block);
   if (block.type.node()->expanded_members > limit::expanded_members) {
     fail(Id::limit_exceeded, "'{}' has more than {} members when its nested structs are written out", block.name,
          limit::expanded_members);
@@ -206,10 +210,10 @@ std::string Type::name() const {
   if (is_array())
     return count() == 0 ? fmt::format("array<{}>", element().name())
                         : fmt::format("array<{}, {}>", element().name(), count());
-  const char* const component = to_string(shape().component);
+  const std::string_view component = to_string(shape().component);
   if (is_matrix()) return fmt::format("mat{}x{}<{}>", shape().columns, shape().rows, component);
   if (shape().rows > 1) return fmt::format("vec{}<{}>", shape().rows, component);
-  return is_atomic() ? fmt::format("atomic<{}>", component) : component;
+  return is_atomic() ? fmt::format("atomic<{}>", component) : std::string{component};
 }
 
 bool is_padding_name(std::string_view name) noexcept {

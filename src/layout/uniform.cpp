@@ -7,6 +7,8 @@
 
 #include <tenon/layout/struct_builder.hpp>
 
+#include "layout/nodes.hpp"
+
 namespace tenon {
 namespace {
 
@@ -87,6 +89,7 @@ class Mending {
 }  // namespace
 
 std::vector<std::string> uniform_violations(const BlockLayout& block) {
+  require_type(block);
   Inspection inspection;
   inspection.inspect(block.name, block.type);
   return std::move(inspection.found);

@@ -16,7 +16,7 @@ bool is_same_place(const Type& a, const Type& b) {
 }  // namespace
 
 Block::Block(BlockLayout layout) : layout_(std::move(layout)) {
-  if (!layout_.type) fail(Id::invalid_argument, "the block '{}' has no type", layout_.name);
+  require_type(layout_);
   const auto array = find_runtime_array(layout_.type);
   resize_bytes(array ? array->offset : layout_.type.size());
 }

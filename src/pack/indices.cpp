@@ -8,7 +8,7 @@
 namespace tenon {
 namespace {
 
-void check_width(IndexView indices) {
+void require_width(IndexView indices) {
   if (indices.width != 1 && indices.width != 2 && indices.width != 4)
     fail(Id::invalid_argument, "an index has 1, 2 or 4 bytes, not {}", indices.width);
 }
@@ -30,33 +30,33 @@ std::size_t position_of(IndexView indices, std::uint64_t value) {
   }
 }
 
-void check_range(IndexView indices, IndexRange range, const IndexOptions& options) {
-  if (range.end <= options.vertex_count) return;
+Diagnostics check_range(IndexView indices, IndexRange range, const IndexOptions& options) {
+  if (range.end <= options.vertex_count) return {};
   const std::uint64_t worst = range.end - 1;
   const bool looks_like_restart = worst == 0xFFFF || worst == 0xFFFF'FFFF;
-  fail(with_note(
+  return {with_note(
       error(Id::index_out_of_range, "the index {} at position {} is past the {} vertices", worst,
             position_of(indices, worst), options.vertex_count),
-      looks_like_restart ? "only a strip restarts, and only at the largest value of the indices' own type" : ""));
+      looks_like_restart ? "only a strip restarts, and only at the largest value of the indices' own type" : "")};
 }
 
 }  // namespace
 
 IndexRange index_range(IndexView indices, Topology topology) {
-  check_width(indices);
+  require_width(indices);
   return detail::convert_indices(nullptr, IndexFormat::uint32, indices, is_strip(topology));
 }
 
-void check_indices(IndexView indices, const IndexOptions& options) {
-  check_range(indices, index_range(indices, options.topology), options);
+Diagnostics check_indices(IndexView indices, const IndexOptions& options) {
+  return check_range(indices, index_range(indices, options.topology), options);
 }
 
 IndexRange write_indices(std::span<std::byte> out, IndexFormat format, IndexView indices, const IndexOptions& options) {
-  check_width(indices);
+  require_width(indices);
   const std::size_t size = index_bytes(indices.count, format);
   if (out.size() < size) detail::fail_short_span(size, out.size());
   const IndexRange range = detail::convert_indices(out.data(), format, indices, is_strip(options.topology));
-  check_range(indices, range, options);
+  throw_if_errors(check_range(indices, range, options));
   if (format == IndexFormat::uint16 && range.end > (is_strip(options.topology) ? 0xFFFF : 0x10000)) {
     fail(Id::value_out_of_range, "the index {} at position {} does not fit uint16", range.end - 1,
          position_of(indices, range.end - 1));

@@ -26,15 +26,6 @@ VertexView source_for(const RecordAttribute& attribute, const AttributeData& dat
                  suggest(name, names_of(layout.attributes))));
 }
 
-/// True if the two share bytes for some vertices: in one record, or because one plane runs into the next.
-bool collide(const RecordAttribute& first, const RecordAttribute& second, std::uint64_t stride, std::uint64_t count) {
-  if (count == 0 || second.offset < first.offset) return false;
-  const std::uint64_t apart = second.offset - first.offset;
-  const std::uint64_t records = stride == 0 ? 0 : std::min(apart / stride, count - 1);
-  const std::uint64_t into = apart - (records * stride);
-  return into < first.size() || (records + 1 < count && into + second.size() > stride);
-}
-
 void check_source(const RecordAttribute& attribute, const VertexView& source, const VertexKernels& kernels) {
   const FormatInfo& format = info(attribute.format);
   if (source.components > format.components || source.columns != attribute.columns) {
@@ -52,7 +43,7 @@ void check_room(const RecordLayout& layout, std::size_t count) {
       fail(Id::vertex_stride, "'{}' takes {} bytes, more than the stride of '{}'", first.name, first.size(),
            layout.name);
     for (const RecordAttribute& second : layout.attributes) {
-      if (&first != &second && collide(first, second, layout.stride, count)) {
+      if (&first < &second && layout.share_bytes(first, second, count)) {
         fail(Id::vertex_overlap, "with {} vertices, '{}' and '{}' would overwrite each other in the buffer '{}'", count,
              first.name, second.name, layout.name);
       }

@@ -82,6 +82,11 @@ std::vector<GlslDeclaration> split_glsl(std::string_view preprocessed) {
   return declarations;
 }
 
+bool is_glsl_es(std::string_view code) {
+  const std::string_view version = code.substr(0, code.find('\n'));
+  return is_one_of("es", version) || is_one_of("100", version);
+}
+
 std::optional<Stage> glsl_stage_of(std::string_view file_name) {
   // In the order of Stage.
   static constexpr std::array<std::string_view, stage_count> extensions{

@@ -4,6 +4,7 @@
 
 #include "base/report.hpp"
 #include "base/text.hpp"
+#include "shader/binding_names.hpp"
 
 namespace tenon {
 
@@ -52,19 +53,7 @@ bool ShaderLayout::has_stage(Stage stage) const noexcept {
   return std::ranges::find(entry_points, stage, &EntryPoint::stage) != entry_points.end();
 }
 
-const Binding& ShaderLayout::binding(std::string_view name) const {
-  for (const auto key : {&Binding::name, &Binding::alias}) {
-    const auto matches = [&](const Binding& candidate) { return !name.empty() && candidate.*key == name; };
-    const auto first = std::ranges::find_if(bindings, matches);
-    if (first == bindings.end()) continue;
-    const auto second = std::find_if(first + 1, bindings.end(), matches);
-    if (second == bindings.end()) return *first;
-    const auto other = key == &Binding::name ? &Binding::alias : &Binding::name;
-    fail(Id::name_ambiguous, "'{}' could mean '{}' or '{}'; use one of those names", name, (*first).*other,
-         (*second).*other);
-  }
-  fail(with_note(error(Id::name_unknown, "the shader has no binding '{}'", name), suggest(name, names_of(bindings))));
-}
+const Binding& ShaderLayout::binding(std::string_view name) const { return binding_named(bindings, name); }
 
 BlockLayout ShaderLayout::block(std::string_view name) const {
   const Binding& found = binding(name);

@@ -31,6 +31,20 @@ std::uint64_t RecordLayout::count_in(std::uint64_t size) const noexcept {
 
 bool RecordLayout::is_interleaved() const noexcept { return end_of_first_record(*this) <= stride; }
 
+std::uint64_t RecordLayout::plane_of(const RecordAttribute& attribute) const noexcept {
+  return stride == 0 ? 0 : attribute.offset - (attribute.offset % stride);
+}
+
+bool RecordLayout::share_bytes(const RecordAttribute& a, const RecordAttribute& b, std::uint64_t count) const noexcept {
+  if (count == 0) return false;
+  const auto [low, high] = a.offset < b.offset ? std::pair{&a, &b} : std::pair{&b, &a};
+  const std::uint64_t gap = high->offset - low->offset;
+  if (stride == 0) return gap < low->size();
+  const std::uint64_t nearest = std::min(gap / stride, count - 1);
+  const std::uint64_t rest = gap - (nearest * stride);
+  return rest < low->size() || (nearest + 1 < count && rest + high->size() > stride);
+}
+
 std::vector<AttributeLayout> attributes_of(const BufferLayout& buffer) {
   if (buffer.format && buffer.attributes.empty()) return {{buffer.name, *buffer.format, 0}};
   return buffer.attributes;

@@ -64,8 +64,8 @@ WGPUTextureViewDimension to_native(TextureDimension dimension) {
   }
 }
 
-VertexBuffers::VertexBuffers(std::span<const VertexSlot> slots) {
-  for (const VertexSlot& slot : slots) {
+VertexBuffers::VertexBuffers(const VertexInput& input) {
+  for (const VertexSlot& slot : input.slots) {
     std::vector<WGPUVertexAttribute>& attributes = attributes_.emplace_back();
     for (const SlotAttribute& attribute : slot.attributes) {
       WGPUVertexAttribute& next = attributes.emplace_back();

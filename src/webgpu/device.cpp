@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <tenon/base/limits.hpp>
+
 #include "base/report.hpp"
 #include "base/text.hpp"
 #include "gpu/device_state.hpp"
@@ -15,6 +17,9 @@ Limits from_native(const WGPULimits& native) {
       .vertex_buffers = native.maxVertexBuffers,
       .vertex_attributes = native.maxVertexAttributes,
       .vertex_stride = native.maxVertexBufferArrayStride,
+      // wgpu-native 27 states none, and applies a limit of its own when it makes a pipeline.
+      .inter_stage_variables =
+          native.maxInterStageShaderVariables == 0 ? limit::stage_variables : native.maxInterStageShaderVariables,
       .bind_groups = native.maxBindGroups,
       .bindings_per_group = native.maxBindingsPerBindGroup,
       .uniform_buffers = native.maxUniformBuffersPerShaderStage,

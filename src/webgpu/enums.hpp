@@ -3,14 +3,13 @@
 #include <tenon/gpu/render_state.hpp>
 #include <tenon/webgpu/descriptors.hpp>
 
+#include "gpu/backend.hpp"
+
 // By name, since the numbers differ between revisions of webgpu.h.
 
 namespace tenon::webgpu {
 
-template <class Ours, class Theirs, std::size_t Count>
-[[nodiscard]] constexpr Theirs pick(Ours value, const Theirs (&in_our_order)[Count]) {
-  return std::to_array(in_our_order).at(static_cast<std::size_t>(value));
-}
+using detail::pick;
 
 inline WGPUIndexFormat to_native(IndexFormat format) {
   return pick(format, {WGPUIndexFormat_Uint16, WGPUIndexFormat_Uint32});

@@ -38,14 +38,14 @@ Device adopt(WGPUDevice device, WGPUInstance instance) {
   return Device{std::make_shared<detail::DeviceState>(std::move(backend))};
 }
 
-Pass wrap(const Device& device, WGPURenderPassEncoder pass, TargetFormat format, Sharing sharing) {
+Pass wrap_pass(const Device& device, WGPURenderPassEncoder pass, RenderTargetFormat format, Sharing sharing) {
   backend_of(*device.state());
   auto target = std::make_shared<TargetObject>();
   target->foreign = retain(pass, wgpuRenderPassEncoderAddRef);
   return Pass{std::make_unique<detail::PassState>(device.state(), std::move(target), std::move(format), sharing)};
 }
 
-Buffer wrap(const Device& device, WGPUBuffer buffer) {
+Buffer wrap_buffer(const Device& device, WGPUBuffer buffer) {
   backend_of(*device.state());
   NativePtr object = share<WGPUBuffer>(retain(buffer, wgpuBufferAddRef));
   std::uint32_t uses = 0;
@@ -60,7 +60,7 @@ Buffer wrap(const Device& device, WGPUBuffer buffer) {
       detail::BufferState{device.state(), std::move(object), wgpuBufferGetSize(buffer), uses})};
 }
 
-Texture wrap(const Device& device, WGPUTexture texture, TextureDimension dimension) {
+Texture wrap_texture(const Device& device, WGPUTexture texture, TextureDimension dimension) {
   NativePtr object = backend_of(*device.state()).view_texture(retain(texture, wgpuTextureAddRef), dimension);
   const TextureOptions options{wgpuTextureGetWidth(texture), wgpuTextureGetHeight(texture),
                                from_native(wgpuTextureGetFormat(texture)), wgpuTextureGetSampleCount(texture),
@@ -69,7 +69,7 @@ Texture wrap(const Device& device, WGPUTexture texture, TextureDimension dimensi
       detail::TextureState{device.state(), std::move(object), options, dimension, true})};
 }
 
-Sampler wrap(const Device& device, WGPUSampler sampler, const SamplerOptions& options) {
+Sampler wrap_sampler(const Device& device, WGPUSampler sampler, const SamplerOptions& options) {
   backend_of(*device.state());
   return Sampler{std::make_shared<detail::SamplerState>(
       detail::SamplerState{device.state(), share<WGPUSampler>(retain(sampler, wgpuSamplerAddRef)), options})};

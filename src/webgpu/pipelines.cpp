@@ -2,11 +2,10 @@
 
 #include "base/report.hpp"
 #include "base/text.hpp"
-#include "gpu/device_state.hpp"
+#include "gpu/cache_key.hpp"
 #include "webgpu/backend.hpp"
 #include "webgpu/enums.hpp"
-#include "wgsl/alignment.hpp"
-#include "wgsl/chains.hpp"
+#include "wgsl/driver_text.hpp"
 
 namespace tenon::webgpu {
 namespace {
@@ -64,7 +63,7 @@ WGPURenderPipeline create_render_pipeline(WGPUDevice device, const ProgramObject
   WGPURenderPipelineDescriptor descriptor{};
   descriptor.label = to_view(program.description.label);
   descriptor.layout = program.layout.get();
-  const VertexBuffers buffers{render.slots};
+  const VertexBuffers buffers{render.input};
   program.fill(descriptor.vertex, *entries[0]);
   descriptor.vertex.bufferCount = buffers.layouts().size();
   descriptor.vertex.buffers = buffers.layouts().data();
@@ -107,10 +106,7 @@ NativePtr WebGpuBackend::make_program(const detail::ProgramDescription& descript
   program->description = description;
   add_constants(*program);
 
-  const auto& file = description.shader.module_for(description.entries[0]->stage).code;
-  wgsl::require_short_chains(file);
-  // A comment may hold bytes that are not UTF-8, on which wgpu-native aborts.
-  const std::string code = valid_utf8(wgsl::with_explicit_alignment(file));
+  const std::string code = wgsl::driver_text(description.shader.module_for(description.entries[0]->stage).code);
   WGPUShaderSourceWGSL source{};
   source.chain.sType = WGPUSType_ShaderSourceWGSL;
   source.code = to_view(code);

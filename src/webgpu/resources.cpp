@@ -112,7 +112,7 @@ NativePtr WebGpuBackend::make_texture(const TextureOptions& options, bool attach
   const std::string name = valid_utf8(options.label);
   descriptor.label = to_view(name);
   descriptor.usage = WGPUTextureUsage_TextureBinding;
-  if (tenon::info(options.format).sample_type != SampleType::depth && options.samples == 1)
+  if (!is_depth(options.format) && options.samples == 1)
     descriptor.usage |= WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst;
   if (attachment) descriptor.usage |= WGPUTextureUsage_RenderAttachment;
   if (options.storage) descriptor.usage |= WGPUTextureUsage_StorageBinding;

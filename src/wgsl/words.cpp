@@ -30,7 +30,7 @@ void define_numeric(Words& words, const std::string& stem, Meaning meaning, int 
 void define_numerics(Words& words) {
   using enum Scalar;
   for (const Scalar component : {boolean, i32, u32, i64, u64, f16, f32, f64, i8, u8}) {
-    words[to_string(component)] = {.meaning = Meaning::scalar_type, .component = component};
+    words[std::string{to_string(component)}] = {.meaning = Meaning::scalar_type, .component = component};
   }
   for (int rows = 2; rows <= 4; ++rows) {
     define_numeric(words, "vec" + std::to_string(rows), Meaning::vector, 1, rows);

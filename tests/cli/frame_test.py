@@ -59,6 +59,23 @@ class Output(CommandTest):
         self.refused(self.pack(self.write("out.bin", b"old"), "{}"), "[member-missing]")
         self.assert_untouched()
 
+    def test_an_output_never_replaces_an_input(self):
+        self.accepted(*self.pack("in.bin"))
+        (self.folder / "link").symlink_to("s.wgsl")
+        before = {path: path.read_bytes() for path in self.folder.iterdir()}
+        for command in (
+            ["pack", "s.wgsl", "v.json", "-o", "v.json"],
+            ["pack", "s.wgsl", "v.json", "-o", "./s.wgsl"],
+            ["dump", "s.wgsl", "in.bin", "-o", "in.bin"],
+            ["dump", "s.wgsl", "in.bin", "-o", "link"],
+            ["layout", "s.wgsl", "--html", "s.wgsl"],
+            ["gen", "s.wgsl", "-o", "s.wgsl"],
+            ["gen", "s.wgsl", "-o", "s.hpp", "--depfile", "s.wgsl"],
+        ):
+            with self.subTest(command):
+                self.refused(command, "[file-unwritable]", "is an input")
+                self.assertEqual({path: path.read_bytes() for path in self.folder.iterdir()}, before)
+
     def test_a_write_that_fails_halfway_leaves_the_old_file(self):
         def small_disk():
             resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))

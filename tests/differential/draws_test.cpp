@@ -22,7 +22,9 @@ std::string wgsl_for(const RandomDraw& made) {
   std::string values;
   for (std::uint32_t i = 0; const Input& input : made.inputs) {
     const std::string vector = input.size > 1 ? fmt::format("vec{}", input.size) : "";
-    const auto type = [&](const char* each) { return vector.empty() ? each : fmt::format("{}<{}>", vector, each); };
+    const auto type = [&](std::string_view each) {
+      return vector.empty() ? std::string{each} : fmt::format("{}<{}>", vector, each);
+    };
     inputs += fmt::format(", @location({0}) a{0}: {1}", i, type(to_string(input.component)));
     values += fmt::format(", vec4u(bitcast<{}>(a{})", type("u32"), i++);
     for (std::uint32_t n = input.size; n < 4; ++n) values += ", 1u";

@@ -186,7 +186,7 @@ class RandomShader {
   }
 
   static std::string wgsl_name(const Declaration& member) {
-    const char* component = to_string(member.component);
+    const std::string component{to_string(member.component)};
     if (member.columns > 1) return fmt::format("mat{}x{}<{}>", member.columns, member.rows, component);
     return member.rows > 1 ? fmt::format("vec{}<{}>", member.rows, component) : component;
   }

@@ -98,7 +98,7 @@ json answers(const ShaderLayout& shader, const std::vector<BufferLayout>& layout
     const auto least = get_buffer_layout_min_attribute_location(buffer, shader);
     found["minLocation"].push_back(least ? json(*least) : json());
   }
-  const VertexOptions options{.buffers_for_unlisted_inputs = true};
+  const VertexInputOptions options{.buffers_for_unlisted_inputs = true};
   found["validOnWebGPU"] = !has_errors(check_vertex_input(shader.entry_points[0], layout, options));
   if (found["validOnWebGPU"])
     found["webgpuSlots"] = slots_of(resolve_vertex_input(shader.entry_points[0], layout, options));

@@ -130,6 +130,21 @@ TEST(CheckShader, CountsOnlyWhatIsUsed) {
   EXPECT_TRUE(reports(check(compute(declarations, uses + "_ = s0;")), Id::target_limit, {"9 storage buffers"}));
 }
 
+TEST(CheckShader, CountsWhatPassesBetweenTheStages) {
+  const auto at = [](const std::string& location) {
+    return read_wgsl("@fragment fn fs(@location(" + location + ") x: f32) {}");
+  };
+  EXPECT_TRUE(check(at("15")).empty());
+  EXPECT_TRUE(reports(check(at("16")), Id::target_limit, {"17 locations", "allows 16"}));
+
+  const auto inputs = [](const std::string& type, const std::string& count) {
+    return glsl("#version 300 es\nprecision highp float; in " + type + " v[" + count +
+                "]; out vec4 color; void main() { color = vec4(v[1]); }");
+  };
+  EXPECT_TRUE(check(inputs("vec4", "15"), Target::webgl2).empty());
+  EXPECT_TRUE(reports(check(inputs("vec4", "16"), Target::webgl2), Id::target_limit, {"16 locations", "allows 15"}));
+}
+
 TEST(CheckShader, NamesWhatATargetLacks) {
   EXPECT_TRUE(reports(check(compute("@group(0) @binding(0) var<storage> data: f32;"), Target::webgl2),
                       Id::target_unsupported, {"storage bindings", "compute shaders"}));

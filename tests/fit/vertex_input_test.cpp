@@ -77,11 +77,11 @@ TEST(VertexInput, PadsOnlyAStrideThatWasLeftOut) {
   Layout layout{{.name = "uv", .format = unorm8x2}};
   EXPECT_TRUE(reports(check(entry, layout), Id::vertex_stride));
   EXPECT_TRUE(check(entry, layout, Target::gles).empty());
-  const VertexInput input = resolve_vertex_input(entry, layout, {.pad_strides = true});
+  const VertexInput input = resolve_vertex_input(entry, layout, {.packed_by_tenon = true});
   EXPECT_EQ(input.slots[0].stride, 4U);
   EXPECT_TRUE(input.buffers[0].stride_padded);
   layout[0].byte_stride = 2;
-  EXPECT_REFUSED(resolve_vertex_input(entry, layout, {.pad_strides = true}), Id::vertex_stride);
+  EXPECT_REFUSED(resolve_vertex_input(entry, layout, {.packed_by_tenon = true}), Id::vertex_stride);
 }
 
 TEST(VertexInput, EachTargetHasItsOwnRules) {

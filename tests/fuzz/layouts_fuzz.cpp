@@ -30,7 +30,7 @@ const std::vector<EntryPoint>& entries() {
 void consume(const std::string& input) {
   const std::vector<BufferLayout> layout = cli::layout_from_json(cli::JsonNode::parse(input, "layout.json"));
   for (const Target target : {Target::webgpu, Target::webgl2, Target::gles, Target::vulkan}) {
-    const VertexOptions options{.limits = limits_of(target)};
+    const VertexInputOptions options{.limits = limits_of(target)};
     for (const EntryPoint& entry : entries()) {
       if (!has_errors(check_vertex_input(entry, layout, options)))
         require(accepts([&] { (void)resolve_vertex_input(entry, layout, options); }), "what passes the check resolves");

@@ -68,7 +68,7 @@ TEST_P(Drawing, TheShaderReadsEveryFormatAsItWasPacked) {
   const RenderTarget wide{device, {.width = 4, .height = 1, .colors = {TextureFormat::rgba32float}}};
   for (const FormatInfo& format : vertex_formats) {
     SCOPED_TRACE(format.name);
-    const std::string scalar_name = to_string(shader_scalar_of(format.encoding));
+    const std::string scalar_name{to_string(shader_scalar_of(format.encoding))};
     const std::string prefix = scalar_name == "f32" ? "" : scalar_name.substr(0, 1);
     const Shader code = raster(
         "struct Out { @builtin(position) clip: vec4f, @location(0) @interpolate(flat) seen: vec4f }"
@@ -145,7 +145,7 @@ TEST_P(Drawing, IndirectArgumentsComeFromTheGpu) {
 TEST_P(Drawing, DepthBlendingAndMultisampling) {
   const Shader code = shader({"", "@location(0) spot: vec2f", "at.z = spot.x; red = spot.y;", "in vec2 spot;",
                               "at.z = spot.x; red = spot.y;"});
-  const auto first_red = [&](const TargetOptions& options, ModelOptions model_options, const char* input,
+  const auto first_red = [&](const RenderTargetOptions& options, ModelOptions model_options, const char* input,
                              const std::vector<vec2f>& data) {
     const RenderTarget own{device, options};
     Model model{device, std::move(model_options)};
@@ -156,7 +156,7 @@ TEST_P(Drawing, DepthBlendingAndMultisampling) {
     return reds(own.read_pixels())[0];
   };
   const std::vector<vec2f> dots{{0.5, 10}, {0.25, 20}, {0.75, 40}};
-  const TargetOptions deep{.width = 4, .height = 1, .depth = TextureFormat::depth24plus_stencil8};
+  const RenderTargetOptions deep{.width = 4, .height = 1, .depth = TextureFormat::depth24plus_stencil8};
   const PrimitiveState as_points{Topology::point_list};
   EXPECT_EQ(first_red(deep, {.shader = code, .primitive = as_points}, "spot", dots), 20);
   EXPECT_EQ(first_red(deep, {.shader = code, .primitive = as_points, .depth = {.write = false}}, "spot", dots), 40);
@@ -207,12 +207,30 @@ TEST_P(Drawing, MisuseIsAnErrorAndTheDeviceGoesOn) {
   EXPECT_EQ(draw(model, {.vertex_count = 1}), (Reds{5, 0, 0, 0}));
 }
 
+TEST(DrawingOnOpenGl, AStageThatWouldBeLeftOutIsRefused) {
+  const auto stage = [](const std::string& text, Stage which) {
+    return shader_from_source("#version 320 es\n" + text, Language::glsl, {.stage = which});
+  };
+  const Shader shader = link_shaders(std::array{
+      stage("void main() { gl_Position = vec4(0); }", Stage::vertex),
+      stage("layout(points) in; layout(points, max_vertices = 1) out; void main() { EmitVertex(); }", Stage::geometry),
+      stage("void main() {}", Stage::fragment)});
+  EXPECT_REFUSED((Model{gles::open(), {.shader = shader}}), Id::target_unsupported, "geometry");
+}
+
+TEST(DrawingOnWebGpu, StagesThatDoNotMeetAreRefused) {
+  const Shader shader = read_wgsl(R"(
+    @vertex fn vs() -> @builtin(position) vec4f { return vec4f(); }
+    @fragment fn fs(@location(0) tint: vec4f) -> @location(0) vec4f { return tint; })");
+  EXPECT_REFUSED((Model{webgpu::open(), {.shader = shader}}), Id::stage_interface, "tint");
+}
+
 TEST_P(Drawing, ObjectsCanBeDestroyedInAnyOrder) {
   std::array order{0, 1, 2, 3};
   const Shader code = dot_shader();
   for (bool more = true; more; more = std::ranges::next_permutation(order).found) {
     auto own = std::make_unique<Device>(is_wgsl() ? webgpu::open() : (context ? gles::adopt() : gles::open()));
-    auto picture = std::make_unique<RenderTarget>(*own, TargetOptions{4, 1});
+    auto picture = std::make_unique<RenderTarget>(*own, RenderTargetOptions{4, 1});
     auto model = std::make_unique<Model>(*own, ModelOptions{.shader = code, .primitive = {Topology::point_list}});
     auto pass = std::make_unique<Pass>(*picture);
     const Texture result = picture->color();

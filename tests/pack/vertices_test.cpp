@@ -387,8 +387,9 @@ TEST(Indices, FindTheRangeWhereverItsEndsLie) {
 }
 
 TEST(Indices, RefuseWhatIsOutOfRange) {
-  EXPECT_REFUSED(check_indices(Words{0, 3}, {.vertex_count = 3}), Id::index_out_of_range, "position 1");
-  EXPECT_REFUSED(check_indices(Shorts{0xFFFF}, {.vertex_count = 3}), Id::index_out_of_range, "only a strip");
+  EXPECT_TRUE(test::reports(check_indices(Words{0, 3}, {.vertex_count = 3}), Id::index_out_of_range, {"position 1"}));
+  EXPECT_TRUE(
+      test::reports(check_indices(Shorts{0xFFFF}, {.vertex_count = 3}), Id::index_out_of_range, {"only a strip"}));
   EXPECT_REFUSED(rewritten<std::uint16_t>(Words{65536}), Id::value_out_of_range);
   EXPECT_REFUSED(rewritten<std::uint16_t>(Words{65535}, {.topology = Topology::line_strip}), Id::value_out_of_range);
   EXPECT_REFUSED(write_indices({}, IndexFormat::uint16, Words{1}), Id::span_too_short);

@@ -20,7 +20,7 @@ constexpr const char* dot_code = R"(
 class OwnWebGpu : public testing::Test {
  protected:
   [[nodiscard]] static ModelOptions dots() {
-    return {.shader = read_wgsl(dot_code), .primitive = {Topology::point_list}, .fragment_entry = "fs"};
+    return {.shader = read_wgsl(dot_code), .primitive = {Topology::point_list}, .fragment_entry_point = "fs"};
   }
 
   template <class Record>
@@ -52,10 +52,10 @@ class OwnWebGpu : public testing::Test {
 
 TEST_F(OwnWebGpu, AModelDrawsIntoTheUsersPass) {
   Model model{device, dots()};
-  Buffer last = webgpu::wrap(device, webgpu::native(Buffer{owner, bytes(std::array{3.0F})}));
+  Buffer last = webgpu::wrap_buffer(device, webgpu::native(Buffer{owner, bytes(std::array{3.0F})}));
   for (const Sharing sharing : {Sharing::interleaved, Sharing::exclusive}) {
     EXPECT_EQ(submit([&](WGPURenderPassEncoder encoder) {
-                Pass pass = webgpu::wrap(device, encoder, {}, sharing);
+                Pass pass = webgpu::wrap_pass(device, encoder, {}, sharing);
                 for (const float x : {0.0F, 1.0F, 2.0F}) {
                   model.set_attributes({{"x", std::array{x}}});
                   model.set("value", x + 1);
@@ -76,7 +76,7 @@ TEST_F(OwnWebGpu, DescriptorsMakeAPipelineWithNoDevice) {
   const Shader shader = read_wgsl(dot_code);
   const VertexInput input = resolve_vertex_input(shader.layout().entry_point(Stage::vertex),
                                                  std::vector<BufferLayout>{{"x", VertexFormat::float16x2, 8}});
-  const webgpu::VertexBuffers buffers{input.slots};
+  const webgpu::VertexBuffers buffers{input};
   const webgpu::BindGroupLayouts groups{derive_bind_groups(shader.layout())};
   ASSERT_EQ(groups.descriptors().size(), 1U);
   ASSERT_EQ(groups.descriptors()[0].entryCount, 2U);
@@ -159,7 +159,7 @@ TEST_F(OwnWebGpu, WhatWouldAbortWgpuIsAnError) {
       (Computation{owner, {.shader = read_wgsl("@compute @workgroup_size(1) fn cs() { let a: u32 = 1.5; }")}}),
       Id::driver_error);
   EXPECT_REFUSED(webgpu::to_native(VertexFormat::unorm8x4_bgra), Id::vertex_format_unsupported);
-  EXPECT_REFUSED(webgpu::wrap(device, WGPUBuffer{}), Id::invalid_argument);
+  EXPECT_REFUSED(webgpu::wrap_buffer(device, WGPUBuffer{}), Id::invalid_argument);
   EXPECT_REFUSED(webgpu::open({"no such adapter"}), Id::device_unavailable);
 
   ModelOptions narrow = dots();

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <string_view>
 #include <type_traits>
 
 #include <tenon/base/half.hpp>
@@ -27,7 +28,7 @@ enum class Scalar : std::uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64
 }
 
 /// WGSL's spelling.
-[[nodiscard]] constexpr const char* to_string(Scalar kind) noexcept {
+[[nodiscard]] constexpr std::string_view to_string(Scalar kind) noexcept {
   constexpr const char* names[] = {"bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64"};
   return names[static_cast<int>(kind)];
 }

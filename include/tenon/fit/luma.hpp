@@ -39,7 +39,7 @@ struct AttributeInfo {
 
 /// Buffers count from 0 in the layout's order. Inputs that it does not list follow, in the shader's order.
 [[nodiscard]] std::map<std::string, std::uint32_t> get_logical_buffer_slots(const ShaderLayout& shader,
-                                                                            std::span<const BufferLayout> layout,
+                                                                            std::span<const BufferLayout> buffers,
                                                                             std::string_view entry_point = {});
 
 [[nodiscard]] std::map<std::string, std::uint32_t> get_shader_attribute_location_map(const ShaderLayout& shader,
@@ -47,7 +47,7 @@ struct AttributeInfo {
 
 /// One for each input, in location order. A matrix or an array that is fed column by column has one for each column.
 [[nodiscard]] std::vector<AttributeInfo> get_attribute_infos_from_layouts(const ShaderLayout& shader,
-                                                                          std::span<const BufferLayout> layout,
+                                                                          std::span<const BufferLayout> buffers,
                                                                           std::string_view entry_point = {});
 
 }  // namespace tenon

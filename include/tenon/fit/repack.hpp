@@ -8,7 +8,7 @@ namespace tenon {
 /// is laid out afresh, without the attributes that the shader does not read: formats widen, offsets and strides align,
 /// long records split, and buffers of one step mode merge when there are too many. This moves no bytes; `interleave`
 /// does. Throws what no repacking cures, such as an unfed input or a format of the wrong type.
-[[nodiscard]] std::vector<BufferLayout> repack(const EntryPoint& entry, std::span<const BufferLayout> layout,
+[[nodiscard]] std::vector<BufferLayout> repack(const EntryPoint& entry, std::span<const BufferLayout> buffers,
                                                const Limits& limits = {});
 
 }  // namespace tenon

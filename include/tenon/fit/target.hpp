@@ -18,6 +18,7 @@ struct Limits {
   std::uint32_t vertex_buffers = 8;
   std::uint32_t vertex_attributes = 16;
   std::uint32_t vertex_stride = 2048;
+  std::uint32_t inter_stage_variables = 16;  ///< Locations, each of four components.
   std::uint32_t bind_groups = 4;
   std::uint32_t bindings_per_group = 1000;
   std::uint32_t uniform_buffers = 12;

@@ -26,11 +26,11 @@ struct VertexSlot {
 };
 
 struct VertexBuffer {
-  RecordLayout
-      record{};  ///< All of its attributes, read by the shader or not. One given by location has its input's name.
+  /// All of its attributes, read by the shader or not. One given by location has its input's name.
+  RecordLayout record{};
   StepMode step_mode = StepMode::vertex;
-  bool stride_padded =
-      false;  ///< The stride was left out, and is more than the data's own because the target needs that.
+  /// The stride was left out, and is more than the data's own because the target needs that.
+  bool stride_padded = false;
 };
 
 /// A buffer layout resolved against a vertex entry point.
@@ -40,20 +40,20 @@ struct VertexInput {
   Diagnostics diagnostics{};            ///< Warnings and notes.
 };
 
-struct VertexOptions {
+struct VertexInputOptions {
   Limits limits{};
   /// An input that the layout does not list gets a buffer of its own name, instead of being an error.
   bool buffers_for_unlisted_inputs = false;
-  /// tenon packs the bytes, so a stride that was left out may be padded to what the target needs.
-  bool pad_strides = false;
+  /// tenon writes the bytes, so it may pad a stride that was left out and swap BGRA, and records cannot overlap.
+  bool packed_by_tenon = false;
 };
 
 /// Every fault at once, with the warnings and notes.
-[[nodiscard]] Diagnostics check_vertex_input(const EntryPoint& entry, std::span<const BufferLayout> layout,
-                                             const VertexOptions& options = {});
+[[nodiscard]] Diagnostics check_vertex_input(const EntryPoint& entry, std::span<const BufferLayout> buffers,
+                                             const VertexInputOptions& options = {});
 
 /// Throws what `check_vertex_input` finds, if that holds an error.
-[[nodiscard]] VertexInput resolve_vertex_input(const EntryPoint& entry, std::span<const BufferLayout> layout,
-                                               const VertexOptions& options = {});
+[[nodiscard]] VertexInput resolve_vertex_input(const EntryPoint& entry, std::span<const BufferLayout> buffers,
+                                               const VertexInputOptions& options = {});
 
 }  // namespace tenon

@@ -19,7 +19,7 @@ struct OpenOptions {
 [[nodiscard]] Device adopt();
 
 /// Draws into whatever framebuffer, viewport and scissor are set. For an adopted context.
-[[nodiscard]] Pass wrap_framebuffer(const Device& device, TargetFormat format = {},
+[[nodiscard]] Pass wrap_framebuffer(const Device& device, RenderTargetFormat format = {},
                                     Sharing sharing = Sharing::interleaved);
 
 // These take names that stay yours to delete.

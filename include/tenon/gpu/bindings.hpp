@@ -114,6 +114,8 @@ class Bindings {
   [[nodiscard]] BufferRange buffer(std::string_view name) const;
 
   [[nodiscard]] const Shader& shader() const;
+  /// Warnings and notes.
+  [[nodiscard]] const Diagnostics& diagnostics() const;
 
  protected:
   explicit Bindings(std::unique_ptr<detail::BindingTable> table) noexcept;

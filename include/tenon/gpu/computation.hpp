@@ -7,7 +7,7 @@ namespace tenon {
 /// The members mean what those of `ModelOptions` do.
 struct ComputationOptions {
   Shader shader{};
-  std::string entry{};
+  std::string entry_point{};
   std::vector<OverrideValue> overrides{};
   std::vector<BindingHint> hints{};
   std::vector<BindGroupLayout> bind_groups{};
@@ -28,9 +28,6 @@ class Computation : public Bindings {
 
   /// As `Model::reload`.
   void reload(const Shader& edited);
-
-  /// Warnings and notes.
-  [[nodiscard]] const Diagnostics& diagnostics() const;
 
  private:
   ComputationOptions options_;

@@ -18,8 +18,8 @@ struct ModelOptions {
   PrimitiveState primitive{};
   DepthState depth{};
   std::optional<BlendState> blend{};
-  std::string vertex_entry{};  ///< Each may be left out if the stage has one entry point.
-  std::string fragment_entry{};
+  std::string vertex_entry_point{};  ///< Each may be left out if the stage has one entry point.
+  std::string fragment_entry_point{};
   std::vector<OverrideValue> overrides{};
   std::vector<BindingHint> hints{};
   /// Layouts of your own, checked against the shader, in place of those derived from it. OpenGL has none.
@@ -46,6 +46,7 @@ class Model : public Bindings {
   Model(const Device& device, ModelOptions options);
 
   [[nodiscard]] VertexArray& vertex_array() noexcept { return vertices_; }
+  void set_attributes(std::span<const AttributeData> attributes) { vertices_.set_attributes(attributes); }
   void set_attributes(std::initializer_list<AttributeData> attributes) { vertices_.set_attributes(attributes); }
   void set_buffer(std::string_view name, std::span<const std::byte> bytes) { vertices_.set_buffer(name, bytes); }
   void set_buffer(std::string_view name, const BufferRange& range) { vertices_.set_buffer(name, range); }
@@ -53,6 +54,7 @@ class Model : public Bindings {
     vertices_.set_indices(indices, format);
   }
   void set_indices(const BufferRange& range, IndexFormat format) { vertices_.set_indices(range, format); }
+  void clear_indices() { vertices_.clear_indices(); }
   template <detail::VertexValue T>
   void set_constant(std::string_view name, const T& value) {
     vertices_.set_constant(name, value);
@@ -62,14 +64,12 @@ class Model : public Bindings {
   /// Another mesh, made for the same shader inputs and topology.
   void draw(Pass& pass, VertexArray& vertices, const Draw& arguments = {});
   /// The arguments are four 32-bit words in WebGPU's order, or five if indices are set.
-  void draw_indirect(Pass& pass, const BufferRange& arguments);
+  void draw_indirect(Pass& pass, const BufferRange& arguments) { draw_indirect(pass, vertices_, arguments); }
+  void draw_indirect(Pass& pass, VertexArray& vertices, const BufferRange& arguments);
 
   /// Takes an edited shader, and keeps every value that still fits. Handles into a block whose layout is unchanged
   /// stay valid. If this throws, the old shader goes on drawing.
   void reload(const Shader& edited);
-
-  /// Warnings and notes.
-  [[nodiscard]] Diagnostics diagnostics() const;
 
  private:
   void record(detail::PassState& pass, detail::VertexState& vertices, const detail::DrawCommand& command);
@@ -77,7 +77,7 @@ class Model : public Bindings {
   ModelOptions options_;
   VertexArray vertices_;
   std::uint32_t inputs_id_ = 0;
-  std::optional<TargetFormat> last_target_;
+  std::optional<RenderTargetFormat> last_target_;
   std::array<std::uint32_t, 3> pipeline_key_{};
   std::shared_ptr<detail::Native> pipeline_;
 };

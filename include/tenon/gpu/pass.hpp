@@ -2,50 +2,13 @@
 
 #include <array>
 
-#include <tenon/gpu/texture.hpp>
+#include <tenon/gpu/render_target.hpp>
 
 namespace tenon {
 
 namespace detail {
-struct TargetState;
 class PassState;
-}  // namespace detail
-
-/// What a pipeline must know of the attachments that it draws to.
-struct TargetFormat {
-  std::vector<TextureFormat> colors{TextureFormat::rgba8unorm};
-  std::optional<TextureFormat> depth{};
-  std::uint32_t samples = 1;
-};
-
-struct TargetOptions {
-  std::uint32_t width = 256;
-  std::uint32_t height = 256;
-  std::vector<TextureFormat> colors{TextureFormat::rgba8unorm};
-  std::optional<TextureFormat> depth{};
-  std::uint32_t samples = 1;  ///< 1 or 4. Colours are resolved when a pass ends.
-};
-
-/// Offscreen attachments. Copies share them.
-class RenderTarget {
- public:
-  explicit RenderTarget(const Device& device, const TargetOptions& options = {});
-  RenderTarget(const RenderTarget&) = default;
-  RenderTarget& operator=(const RenderTarget&) = default;
-  ~RenderTarget() = default;
-
-  /// To sample in a later pass.
-  [[nodiscard]] Texture color(std::size_t attachment = 0) const;
-  [[nodiscard]] Texture depth() const;
-
-  /// Waits for the GPU. The first row is the top of the picture on every backend.
-  [[nodiscard]] Image read_pixels(std::size_t attachment = 0) const;
-
-  [[nodiscard]] const std::shared_ptr<detail::TargetState>& state() const noexcept { return state_; }
-
- private:
-  std::shared_ptr<detail::TargetState> state_;
-};
+}
 
 struct PassOptions {
   /// Nothing keeps what is there.

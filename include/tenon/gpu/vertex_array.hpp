@@ -13,7 +13,7 @@ class VertexState;
 
 struct VertexArrayOptions {
   Topology topology = Topology::triangle_list;
-  std::string entry{};  ///< May be left out if there is one vertex entry point.
+  std::string entry_point{};  ///< May be left out if there is one vertex entry point.
 };
 
 /// The vertex and index data of a mesh, checked against a shader's inputs. An input that the buffer layout does not

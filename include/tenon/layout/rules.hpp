@@ -13,7 +13,7 @@ using enum Rules;
 
 inline constexpr Rules all_rules[] = {std140, std430, scalar, wgsl_uniform, wgsl_storage};
 
-[[nodiscard]] constexpr const char* to_string(Rules rules) noexcept {
+[[nodiscard]] constexpr std::string_view to_string(Rules rules) noexcept {
   constexpr const char* names[] = {"std140", "std430", "scalar", "wgsl_uniform", "wgsl_storage"};
   return names[static_cast<int>(rules)];
 }

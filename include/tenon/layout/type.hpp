@@ -91,6 +91,9 @@ struct Member {
   Type type;
   std::uint64_t offset = 0;
   MemberOptions declared{};
+
+  /// The type's, or a larger one that the declaration states.
+  [[nodiscard]] std::uint64_t align() const noexcept;
 };
 
 /// True for `_padding1`, `pad0` and the like: members that need no value.
@@ -170,6 +173,10 @@ inline const Type& Type::element() const noexcept { return node_->element; }
 inline std::uint64_t Type::count() const noexcept { return node_->count; }
 inline std::span<const Member> Type::members() const noexcept { return node_->members; }
 inline bool Type::is_runtime_sized() const noexcept { return node_->runtime_sized; }
+
+inline std::uint64_t Member::align() const noexcept {
+  return declared.align > type.align() ? *declared.align : type.align();
+}
 
 inline const Member* Type::find_member(std::string_view name) const noexcept {
   const detail::MemberSlot* slot = node_->find_slot(name);

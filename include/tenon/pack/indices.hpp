@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include <tenon/base/diagnostic.hpp>
 #include <tenon/base/strided.hpp>
 
 namespace tenon {
@@ -50,7 +51,8 @@ struct IndexOptions {
 
 /// Leaves out the restart values of a strip.
 [[nodiscard]] IndexRange index_range(IndexView indices, Topology topology);
-void check_indices(IndexView indices, const IndexOptions& options);
+/// Reports the largest index, if it is past the vertices.
+[[nodiscard]] Diagnostics check_indices(IndexView indices, const IndexOptions& options);
 
 /// uint16 unless an index reaches 65535, which WebGL 2 would take for a restart on any topology.
 [[nodiscard]] constexpr IndexFormat smallest_index_format(IndexRange range) noexcept {

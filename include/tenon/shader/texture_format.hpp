@@ -34,6 +34,10 @@ inline constexpr std::array texture_formats{
   return texture_formats[static_cast<std::size_t>(format)];
 }
 
+[[nodiscard]] constexpr bool is_depth(TextureFormat format) noexcept {
+  return info(format).sample_type == SampleType::depth;
+}
+
 [[nodiscard]] constexpr std::optional<TextureFormat> find_texture_format(std::string_view name) noexcept {
   for (const TextureFormatInfo& known : texture_formats) {
     if (known.name == name) return known.format;

@@ -26,6 +26,11 @@ struct RecordLayout {
   [[nodiscard]] std::uint64_t count_in(std::uint64_t size) const noexcept;
   /// False if some attribute lies in a plane of its own.
   [[nodiscard]] bool is_interleaved() const noexcept;
+  /// Where the plane that holds the attribute starts: its offset, rounded down to whole strides.
+  [[nodiscard]] std::uint64_t plane_of(const RecordAttribute& attribute) const noexcept;
+  /// True if `a` of any of `count` records lies on `b` of any.
+  [[nodiscard]] bool share_bytes(const RecordAttribute& a, const RecordAttribute& b,
+                                 std::uint64_t count) const noexcept;
 };
 
 /// The attributes of either form of entry, as a list.

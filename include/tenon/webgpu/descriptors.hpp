@@ -21,7 +21,7 @@ namespace tenon::webgpu {
 /// For `WGPUVertexState::buffers`, one for each slot.
 class VertexBuffers {
  public:
-  explicit VertexBuffers(std::span<const VertexSlot> slots);
+  explicit VertexBuffers(const VertexInput& input);
   VertexBuffers(VertexBuffers&&) noexcept = default;
   VertexBuffers& operator=(VertexBuffers&&) noexcept = default;
 

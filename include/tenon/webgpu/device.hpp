@@ -19,13 +19,13 @@ struct OpenOptions {
 [[nodiscard]] Device adopt(WGPUDevice device, WGPUInstance instance = nullptr);
 
 /// A render pass that you end and submit, between `Device::flush` and `Device::end_frame`.
-[[nodiscard]] Pass wrap(const Device& device, WGPURenderPassEncoder pass, TargetFormat format,
-                        Sharing sharing = Sharing::interleaved);
-[[nodiscard]] Buffer wrap(const Device& device, WGPUBuffer buffer);
-[[nodiscard]] Texture wrap(const Device& device, WGPUTexture texture,
-                           TextureDimension dimension = TextureDimension::d2);
+[[nodiscard]] Pass wrap_pass(const Device& device, WGPURenderPassEncoder pass, RenderTargetFormat format,
+                             Sharing sharing = Sharing::interleaved);
+[[nodiscard]] Buffer wrap_buffer(const Device& device, WGPUBuffer buffer);
+[[nodiscard]] Texture wrap_texture(const Device& device, WGPUTexture texture,
+                                   TextureDimension dimension = TextureDimension::d2);
 /// The options say whether it filters and whether it compares.
-[[nodiscard]] Sampler wrap(const Device& device, WGPUSampler sampler, const SamplerOptions& options);
+[[nodiscard]] Sampler wrap_sampler(const Device& device, WGPUSampler sampler, const SamplerOptions& options);
 
 // These are borrowed from the object.
 [[nodiscard]] WGPUDevice native(const Device& device);

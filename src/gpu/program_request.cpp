@@ -1,0 +1,129 @@
+#include "gpu/program_request.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/report.hpp"
+#include "base/scalar_io.hpp"
+#include "base/text.hpp"
+
+namespace tenon::detail {
+namespace {
+
+std::vector<const Binding*> used_bindings(const ProgramRequest& request) {
+  std::vector<const Binding*> used;
+  for (const EntryPoint* entry : request.entries) {
+    for (const std::uint32_t index : entry->uses) used.push_back(&request.shader.layout().bindings.at(index));
+  }
+  std::ranges::sort(used);
+  used.erase(std::unique(used.begin(), used.end()), used.end());
+  return used;
+}
+
+void require_bindable(const Binding& binding, Language language) {
+  using enum BindingKind;
+  const BindingKind kind = binding.kind;
+  if (kind == push_constant || kind >= external_texture ||
+      (binding.count && (language == Language::wgsl || *binding.count == 0)) ||
+      (language == Language::glsl && (kind == texture || kind == sampler || kind == comparison_sampler))) {
+    fail(binding.source, Id::target_unsupported, "'{}' is {} {}, which a Model or Computation cannot bind",
+         binding.name, binding.count ? "an array of" : "a", to_string(kind));
+  }
+}
+
+BindGroupLayout named_group(std::span<const Binding* const> used) {
+  BindGroupLayout group;
+  for (const Binding* binding : used) {
+    if (!binding->is_grouped()) continue;
+    for (const Binding& each : elements_of(*binding)) {
+      group.entries.push_back({.binding = static_cast<std::uint32_t>(group.entries.size()),
+                               .name = each.name,
+                               .kind = each.kind,
+                               .access = each.access,
+                               .dynamic_offset = each.is_buffer(),
+                               .min_binding_size = each.type ? each.type.size() : 0,
+                               .texture = each.texture});
+    }
+  }
+  return group;
+}
+
+/// Per-draw data then needs no bind group of its own. Only hints and the device's limits hold a buffer back.
+void prefer_dynamic_offsets(std::vector<BindGroupLayout>& groups, std::span<const BindingHint> hints,
+                            const Limits& limits) {
+  for (const BindingKind kind : {BindingKind::uniform, BindingKind::storage}) {
+    std::int64_t left = kind == BindingKind::uniform ? limits.dynamic_uniform_buffers : limits.dynamic_storage_buffers;
+    std::vector<BindGroupEntry*> free;
+    for (BindGroupLayout& group : groups) {
+      for (BindGroupEntry& entry : group.entries) {
+        const BindingHint* hint = find_named(hints, entry.name);
+        if (entry.kind != kind) continue;
+        left -= entry.dynamic_offset ? 1 : 0;
+        if (!entry.dynamic_offset && entry.access == Access::read && (hint == nullptr || !hint->dynamic_offset))
+          free.push_back(&entry);
+      }
+    }
+    for (BindGroupEntry* entry : free) entry->dynamic_offset = left-- > 0;
+  }
+}
+
+void check_override(const ShaderLayout& layout, const OverrideValue& given) {
+  const Override* declared = find_named(layout.overrides, given.name);
+  if (declared == nullptr)
+    fail(with_note(error(Id::name_unknown, "the shader has no override '{}'", given.name),
+                   suggest(given.name, names_of(layout.overrides))));
+  const bool fitting = visit_scalar(declared->type, [&]<class T>(T) {
+    if constexpr (std::is_integral_v<T>) return fits<T>(given.value);
+    return std::isfinite(
+        static_cast<double>(scalar_cast<std::conditional_t<std::is_integral_v<T>, double, T>>(given.value)));
+  });
+  if (!fitting)
+    fail(declared->source, Id::value_out_of_range, "{} does not fit the override '{}', of type {}", given.value,
+         given.name, to_string(declared->type));
+}
+
+}  // namespace
+
+std::vector<Binding> elements_of(const Binding& binding) {
+  if (!binding.count || *binding.count > 1024) return {binding};
+  std::vector<Binding> elements(*binding.count, binding);
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    elements[i].name += fmt::format("[{}]", i);
+    if (!binding.alias.empty()) elements[i].alias += fmt::format("[{}]", i);
+  }
+  return elements;
+}
+
+ProgramDescription describe(const ProgramRequest& request, const Limits& limits,
+                            const std::vector<std::string>& entry_names) {
+  const ShaderLayout& layout = request.shader.layout();
+  ProgramDescription description{.shader = request.shader,
+                                 .entries = request.entries,
+                                 .overrides = {request.overrides.begin(), request.overrides.end()},
+                                 .label = request.label.empty() ? request.shader.name() : request.label};
+  const std::vector<const Binding*> used = used_bindings(request);
+  for (const Binding* binding : used) {
+    require_bindable(*binding, request.shader.language());
+    if (binding->kind == BindingKind::loose_uniform) description.loose_uniforms.push_back(binding);
+  }
+  for (const OverrideValue& given : request.overrides) check_override(layout, given);
+  std::vector<BindingHint> hints{request.hints.begin(), request.hints.end()};
+  for (BindingHint& hint : hints) hint.name = layout.binding(hint.name).name;
+
+  if (request.shader.language() == Language::glsl) {
+    description.groups = {named_group(used)};
+    for (const VertexSlot& slot : request.vertex_slots)
+      description.inputs.insert(description.inputs.end(), slot.attributes.begin(), slot.attributes.end());
+    std::ranges::sort(description.inputs, {}, &SlotAttribute::location);
+  } else if (request.bind_groups.empty()) {
+    description.groups = derive_bind_groups(layout, {entry_names, hints, false});
+    prefer_dynamic_offsets(description.groups, hints, limits);
+  } else {
+    throw_if_errors(check_bind_groups(layout, request.bind_groups, entry_names));
+    description.groups = {request.bind_groups.begin(), request.bind_groups.end()};
+    for (BindGroupLayout& group : description.groups) std::ranges::sort(group.entries, {}, &BindGroupEntry::binding);
+  }
+  return description;
+}
+
+}  // namespace tenon::detail
