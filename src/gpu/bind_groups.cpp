@@ -67,13 +67,18 @@ void BindingTable::make_groups() {
   }
 }
 
+bool BindingTable::binds_exactly(const BindingSlot& slot, std::uint64_t size) const {
+  return slot.info->entry != nullptr && !slot.writable && size <= device->limits().storage_binding_size &&
+         size_to_bind(slot, slot.info->declared.type, size) == size;
+}
+
 void BindingTable::refresh(const BindingSlot& slot, BlockState& state) const {
   const Block& block = state.block;
   check_length(slot, block, device->limits());
   if (state.stream.is_current(*device, block.version(), slot.align)) return;
   const std::uint64_t size = size_to_bind(slot, block.layout().type, block.bytes().size());
-  state.stream.update(*device,
-                      {block.bytes(), block.version(), size, slot.align, &block, goes_in_each_frame(slot, size)});
+  state.stream.update(*device, {block.bytes(), block.version(), size, slot.align, block.layout().name, &block,
+                                goes_in_each_frame(slot, size)});
 }
 
 /// The short way for per-draw uniforms. Returns true if a new dynamic offset was all that the member needed.

@@ -207,7 +207,10 @@ Block BindingTable::read(const BindingSlot& slot) const {
   const Binding& declared = slot.info->declared;
   require_kind(slot, static_cast<bool>(declared.type), "values");
   if (slot.source == Source::unset) fail(declared.source, Id::binding_unset, "'{}' is not set", declared.name);
-  if (const BlockState* state = slot.streamed()) return state->block;
+  if (BlockState* state = slot.streamed()) {
+    state->catch_up();
+    return state->block;
+  }
   Block block{{declared.name, declared.type}};
   std::uint64_t size = declared.type.size();
   if (const auto array = find_runtime_array(declared.type)) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "gpu/block_state.hpp"
 #include "gpu/pass_state.hpp"
 #include "gpu/program.hpp"
-#include "gpu/stream.hpp"
 
 namespace tenon::detail {
 
@@ -57,6 +57,8 @@ class BindingTable {
             std::shared_ptr<SamplerState> sampler) const;
   void bind(BindingSlot& slot, const std::shared_ptr<SamplerState>& sampler) const;
 
+  /// True if shaders only read the slot's block, and would be given just `size` bytes of it.
+  [[nodiscard]] bool binds_exactly(const BindingSlot& slot, std::uint64_t size) const;
   /// Sends part of a writable block to its buffer. A new length takes a new buffer, which inherits all else.
   void write_through(BindingSlot& slot, std::span<const std::byte> written) const;
   /// The block as it is now, from the GPU if need be.

@@ -45,7 +45,11 @@ const Diagnostics& Bindings::diagnostics() const { return table().diagnostics; }
 
 Bindings::Opened Bindings::open(std::string_view path) {
   BindingSlot& slot = table().resolve(path);
-  return {&slot, &own_block(table(), slot, path.empty()), path};
+  // GLSL must wrap an array in a block.
+  const Type& type = slot.info->declared.type;
+  const bool is_whole = path.empty() || (type && type.members().size() == 1 && type.members()[0].name == path);
+  Block& block = own_block(*table_, slot, is_whole);
+  return {&slot, &block, path, is_whole, slot.own->is_stale()};
 }
 
 Bindings::Opened Bindings::open(const detail::SlotKey& key) {
@@ -57,7 +61,19 @@ Bindings::Opened Bindings::open(const detail::SlotKey& key) {
   if (slot == slots.end())
     fail(Id::handle_foreign, "the handle was made for another shader, or for a block that a reload has changed");
   const bool ready = slot->source == Source::own && !slot->writable;
-  return {&*slot, ready ? &slot->own->block : &own_block(*table_, *slot, false), {}};
+  Block& block = ready ? slot->own->block : own_block(*table_, *slot, key.is_whole);
+  return {&*slot, &block, {}, key.is_whole, slot->own->is_stale()};
+}
+
+void Bindings::catch_up(const BindingSlot& slot) { slot.own->catch_up(); }
+
+bool Bindings::set_verbatim(BindingSlot& slot, const detail::HostType& host, const void* value) {
+  const detail::Plan& plan = slot.own->plan_for_whole(host);
+  const auto bytes = plan.verbatim(value);
+  if (!bytes) return false;
+  plan.check(value);
+  set_bytes(slot, *bytes);
+  return true;
 }
 
 bool Bindings::close(BindingSlot& slot) noexcept {
@@ -82,22 +98,38 @@ void Bindings::write_through(BindingSlot& slot, std::span<const std::byte> writt
   }
 }
 
-std::pair<std::shared_ptr<const void>, std::size_t> Bindings::identify(const BindingSlot& slot) const {
-  return {slot.identity, static_cast<std::size_t>(&slot - table().slots.data())};
+void Bindings::write_through(BindingSlot& slot, const Place& written) {
+  const std::span<const std::byte> bytes = slot.own->block.bytes_at(written);
+  if (!written.type.is_numeric() || written.type.is_matrix() || written.type.order() == MatrixOrder::column_major)
+    return write_through(slot, bytes);
+  // The gaps in a column of a row-major matrix are the other columns', which the shader may have changed.
+  const Shape& shape = written.type.shape();
+  for (std::size_t row = 0; row < shape.rows; ++row)
+    write_through(slot, bytes.subspan(row * shape.row_step, byte_size(shape.component)));
+}
+
+std::pair<std::shared_ptr<const void>, detail::SlotKey> Bindings::identify(const Opened& opened) const {
+  const auto index = static_cast<std::size_t>(opened.slot - table().slots.data());
+  return {opened.slot->identity, {opened.slot->identity.get(), index, opened.is_whole}};
 }
 
 Block Bindings::read_block(std::string_view& path) const { return table().read(table().resolve(path)); }
 
 void Bindings::set_bytes(std::string_view name, std::span<const std::byte> laid_out) {
   BindingSlot& slot = table().named(name);
-  Block& block = own_block(table(), slot, true);
-  block.set_bytes(laid_out);
-  if (close(slot)) write_through(slot, block.bytes());
+  own_block(table(), slot, true);
+  set_bytes(slot, laid_out);
+}
+
+void Bindings::set_bytes(BindingSlot& slot, std::span<const std::byte> laid_out) {
+  slot.own->set_bytes(laid_out, table().binds_exactly(slot, laid_out.size()));
+  if (close(slot)) write_through(slot, slot.own->block.bytes());
 }
 
 void Bindings::resize(std::string_view name, std::size_t length) {
   BindingSlot& slot = table().named(name);
   Block& block = own_block(table(), slot, false);
+  slot.own->catch_up();
   const std::size_t before = block.bytes().size();
   block.resize(length);
   // A writable block that has no buffer yet is all zeros, as a new buffer is.

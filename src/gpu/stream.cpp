@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
-namespace tenon {
-namespace detail {
+namespace tenon::detail {
 
 void Stream::update(DeviceState& device, const Source& source) {
-  if (source.per_frame || (home_ && device.is_busy(*home_))) {
+  if (source.per_frame || is_busy(device)) {
     place(device, source);
     return;
   }
@@ -21,8 +20,7 @@ void Stream::update_home(DeviceState& device, const Source& source) {
     // Room to grow is given only to data that has grown before.
     const std::uint64_t roomy =
         home_ ? std::min(round_up(source.size + (source.size / 2), 4), device.limits().buffer_size) : 0;
-    home_ = device.make_buffer(std::max(source.size, roomy),
-                               source.block != nullptr ? std::string_view{source.block->layout().name} : "tenon mesh");
+    home_ = device.make_buffer(std::max(source.size, roomy), source.label);
     home_capacity_ = std::max(source.size, roomy);
     home_version_ = 0;
   }
@@ -39,11 +37,4 @@ void Stream::update_home(DeviceState& device, const Source& source) {
   home_version_ = source.version;
 }
 
-}  // namespace detail
-
-SharedBlock::SharedBlock(const Device& device, const BlockLayout& layout)
-    : state_(std::make_shared<detail::BlockState>(device.state(), layout)) {}
-
-Block& SharedBlock::operator*() const noexcept { return state_->block; }
-
-}  // namespace tenon
+}  // namespace tenon::detail

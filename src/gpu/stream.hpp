@@ -13,6 +13,7 @@ class Stream {
     Version version;
     std::uint64_t size;  ///< To bind: a multiple of 4, and no less than the bytes.
     std::uint64_t align;
+    std::string_view label = "tenon mesh";
     const Block* block = nullptr;  ///< Knows what changed.
     bool per_frame = false;        ///< Small and likely to change: never worth a buffer of its own.
   };
@@ -28,6 +29,10 @@ class Stream {
     placed_frame_ = device.frame();
     placed_version_ = source.version;
   }
+  /// True while a recorded draw needs the stream's own buffer.
+  [[nodiscard]] bool is_busy(const DeviceState& device) const noexcept { return home_ && device.is_busy(*home_); }
+  /// Makes the next update send everything.
+  void invalidate() noexcept { placed_version_ = home_version_ = 0; }
   [[nodiscard]] const Placement& placement() const noexcept { return placement_; }
 
  private:
@@ -39,15 +44,6 @@ class Stream {
   NativePtr home_;
   std::uint64_t home_capacity_ = 0;
   Version home_version_ = 0;
-};
-
-/// A block that shaders only read.
-struct BlockState {
-  BlockState(std::shared_ptr<DeviceState> owner, const BlockLayout& layout) : device(std::move(owner)), block(layout) {}
-
-  std::shared_ptr<DeviceState> device;
-  Block block;
-  Stream stream;
 };
 
 }  // namespace tenon::detail

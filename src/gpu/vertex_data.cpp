@@ -138,20 +138,26 @@ void VertexState::set_attributes(std::span<const AttributeData> attributes) {
   struct Update {
     std::vector<AttributeData> given;
     RecordLayout layout;
-    std::vector<std::byte> bytes;
+    std::vector<std::byte> fresh;
     std::uint64_t count = 0;
   };
   std::map<std::size_t, Update> updates;
   for (const AttributeData& attribute : attributes) updates[buffer_holding(attribute.name)].given.push_back(attribute);
   for (auto& [buffer, update] : updates) {
+    const std::size_t given = update.given.size();
     gather(buffer, update.given, update.layout);
     update.count = count_vertices(update.layout, update.given);
-    device->check_buffer_size(update.layout.size_for(update.count));
-    update.bytes = interleave(update.layout, update.given);
+    const std::uint64_t size = update.layout.size_for(update.count);
+    device->check_buffer_size(size);
+    // The old bytes are written over, unless some of them are kept or they are of quite another size.
+    const std::size_t room = records_[buffer].data.bytes.capacity();
+    if (update.given.size() > given || size > room || size < room / 4) update.fresh.resize(size);
   }
   for (auto& [buffer, update] : updates) {
     Records& records = records_[buffer];
-    records.data.bytes = std::move(update.bytes);
+    if (!update.fresh.empty()) records.data.bytes.swap(update.fresh);
+    records.data.bytes.resize(update.layout.size_for(update.count));
+    interleave_into(records.data.bytes, update.layout, update.given);
     records.data.changed();
     records.held = std::move(update.layout);
     records.count = update.count;
@@ -219,7 +225,7 @@ void VertexState::set_buffer(std::string_view name, const BufferRange& range) {
     fail(Id::vertex_format_unsupported, "'{}' is BGRA, which this device can take only from the CPU",
          records_[buffer].swizzled[0]);
   Records& records = accept_records(buffer, range.size);
-  records.data.bytes = {};
+  records.data.bytes = std::vector<std::byte>{};
   records.data.range = placement_of(range);
   settle();
 }
@@ -245,7 +251,7 @@ void VertexState::set_indices(const BufferRange& range, IndexFormat format) {
   revise();
   check_range(*device, range, BufferUse::index, byte_size(format), "the indices");
   indices_.changed();
-  indices_.bytes = {};
+  indices_.bytes = std::vector<std::byte>{};
   indices_.range = placement_of(range);
   index_format_ = format;
   index_count_ = range.size / byte_size(format);

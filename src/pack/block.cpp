@@ -8,6 +8,9 @@
 namespace tenon {
 namespace {
 
+/// Paths that are made in a loop over a vast array are not worth their memory.
+constexpr std::size_t most_known_paths = 4096;
+
 /// Each walk of a path may make a new node for the same numeric type, so those compare by value.
 bool is_same_place(const Type& a, const Type& b) {
   return a.node() == b.node() || (a.is_numeric() && b.is_numeric() && a.shape() == b.shape());
@@ -42,16 +45,20 @@ void Block::resize(std::size_t length) {
 
 std::size_t Block::length() const { return runtime_array().length_in(bytes_.size()); }
 
-void Block::set_bytes(std::span<const std::byte> laid_out) {
+void Block::resize_for(std::size_t size) {
   if (const auto array = find_runtime_array(layout_.type)) {
-    if (array->size_for(array->length_in(laid_out.size())) != laid_out.size()) {
+    if (array->size_for(array->length_in(size)) != size) {
       fail(Id::count_mismatch, "'{}' takes {} bytes and {} for each element, not {}", layout_.name, array->offset,
-           array->stride, laid_out.size());
+           array->stride, size);
     }
-    resize_bytes(laid_out.size());
-  } else if (laid_out.size() != bytes_.size()) {
-    fail(Id::count_mismatch, "'{}' takes {} bytes, not {}", layout_.name, bytes_.size(), laid_out.size());
+    resize_bytes(size);
+  } else if (size != bytes_.size()) {
+    fail(Id::count_mismatch, "'{}' takes {} bytes, not {}", layout_.name, bytes_.size(), size);
   }
+}
+
+void Block::set_bytes(std::span<const std::byte> laid_out) {
+  resize_for(laid_out.size());
   log_.update(bytes_.data(), 0, laid_out.data(), laid_out.size());
 }
 
@@ -78,9 +85,17 @@ std::span<const std::byte> Block::bytes_at(const detail::FieldCursor& cursor) co
   return bytes_at(info.place.type, cursor.offset);
 }
 
-std::span<const std::byte> Block::bytes_of(std::string_view path) const {
-  const Place place = locate(layout_, path);
-  return bytes_at(place.type, place.offset);
+detail::DensePlace Block::find_dense_place(std::string_view path) {
+  KnownPath known{};
+  if (const auto found = paths_.find(path); found != paths_.end()) {
+    known = found->second;
+  } else {
+    const Place place = locate(layout_, path);
+    const std::uint32_t code = place.type.is_numeric() ? detail::dense_code(place.type.shape()) : 0;
+    known = {{code, static_cast<std::uint32_t>(place.offset)}, place.offset + place.type.size()};
+    if (paths_.size() < most_known_paths) paths_.emplace(path, known);
+  }
+  return known.end <= bytes_.size() ? known.place : detail::DensePlace{};
 }
 
 const detail::Plan& Block::plan_for(const detail::HostType& host, const Type& place, std::string_view path,

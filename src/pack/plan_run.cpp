@@ -217,6 +217,16 @@ void Plan::check_values(const void* value) const {
   check_steps(steps_, static_cast<const std::byte*>(value), 0, labels_);
 }
 
+std::optional<std::span<const std::byte>> Plan::verbatim(const void* value) const noexcept {
+  const Step& open = steps_.front();
+  const Steps body = Steps{steps_}.subspan(1);
+  if (open.kind != Kind::open || open.host != 0 || open.body != body.size() || body[0].host != 0 || body[0].gpu != 0)
+    return std::nullopt;
+  const bool is_copy = body[0].kind == Kind::repeat ? is_one_copy(body[0], body.subspan(1))
+                                                    : body.size() == 1 && body[0].kind == Kind::copy;
+  return is_copy ? std::optional{std::span{open.range->elements(value).first, size_for(value)}} : std::nullopt;
+}
+
 void Plan::write(std::byte* out, const void* value) const noexcept {
   if (native_ != nullptr) {
     native_(out, value, 1);

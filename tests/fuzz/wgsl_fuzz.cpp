@@ -1,8 +1,9 @@
-// A shader is refused, or has blocks whose members lie inside them and can be checked.
+// A shader is refused, or has blocks whose members lie inside them and can be checked and given to a driver.
 #include <tenon/fit/check.hpp>
 #include <tenon/wgsl/read.hpp>
 
 #include "target.hpp"
+#include "wgsl/driver_text.hpp"
 
 void tenon::fuzz::consume(const std::string& input) {
   const Shader shader = read_wgsl(input);
@@ -17,4 +18,11 @@ void tenon::fuzz::consume(const std::string& input) {
   }
   const Diagnostics found = check_shader(shader, {});
   require(found.empty() == to_string(found).empty(), "diagnostics can be printed");
+  const std::string for_driver = wgsl::driver_text(shader.modules()[0].code);
+  ShaderLayout again;
+  require(accepts([&] { again = read_wgsl(for_driver).layout(); }), "what a driver gets is WGSL");
+  for (std::size_t i = 0; const Binding& binding : shader.layout().bindings) {
+    const Type& type = again.bindings.at(i++).type;
+    require(!binding.type || type.size() == binding.type.size(), "what a driver gets has the same layout");
+  }
 }

@@ -49,6 +49,18 @@ TEST_P(Computing, DispatchesKeepTheirOrderAndTheirData) {
   EXPECT_REFUSED(job.dispatch(1, 1U << 31U), Id::target_limit);
 }
 
+TEST(ComputingOnOpenGl, SettingAColumnOfARowMajorMatrixKeepsWhatTheShaderWroteToTheOthers) {
+  const Shader code = shader_from_source(
+      "#version 310 es\nlayout(local_size_x = 1) in; layout(binding = 0, row_major) buffer B { mat2 m; };"
+      "void main() { m = mat2(1, 2, 3, 4); }",
+      Language::glsl, {.stage = Stage::compute});
+  Computation job{gles::open(), {.shader = code}};
+  job.set("m", mat2x2f{});
+  job.dispatch(1);
+  job.set("m[0]", vec2f{5, 6});
+  EXPECT_EQ(job.read<mat2x2f>("m"), (mat2x2f{{{5, 6}, {3, 4}}}));
+}
+
 TEST_P(Computing, TheShaderSeesTheArrayThatWasGiven) {
   const Shader code = compute(tally_wgsl, tally_glsl);
   Computation strict{device, {.shader = code}};

@@ -104,6 +104,67 @@ TEST_P(Frames, OnlyWhatChangedIsUploadedAndNothingIsSetTwice) {
   EXPECT_EQ(device.statistics().state_changes - before.state_changes, context ? 20U : 2U);
 }
 
+/// Every row has the same pixel and red.
+std::vector<vec4f> large_table(float x, float red, std::size_t rows = 10'000) {
+  return std::vector<vec4f>(rows, vec4f{x, red});
+}
+constexpr Draw late_point{.vertex_count = 1, .first_instance = 9000};
+
+TEST_P(Frames, AnArrayThatIsAllNewInEachFrameArrives) {
+  Model model = points(shader(table_twin));
+  const auto table = model.field<std::vector<vec4f>>(is_wgsl() ? "table" : "rows");
+  for (const float red : {1.0F, 2.0F, 3.0F, 1.0F}) {
+    model.set(table, large_table(0, red, 10'000 * static_cast<std::size_t>(red)));
+    EXPECT_EQ(draw(model, late_point), (Reds{static_cast<int>(red), 0, 0, 0}));
+  }
+  const DeviceStatistics before = device.statistics();
+  for (int i = 0; i < 3; ++i) {
+    model.set(table, large_table(0, 1));
+    EXPECT_EQ(draw(model, late_point), (Reds{1, 0, 0, 0}));
+  }
+  EXPECT_LE(device.statistics().uploaded_bytes - before.uploaded_bytes, 10'000 * sizeof(vec4f));
+  EXPECT_EQ(render([&](Pass& pass) {
+              for (const float x : {0.0F, 1.0F, 2.0F, 3.0F}) {
+                model.set("table", large_table(x, x + 10));
+                model.draw(pass, late_point);
+              }
+            }),
+            (Reds{10, 11, 12, 13}));
+}
+
+TEST_P(Frames, SuchAnArrayCanStillBeReadEditedAndReloaded) {
+  const auto streamed = [&] {
+    Model model = points(shader(table_twin));
+    for (const float red : {1.0F, 2.0F, 3.0F}) {
+      model.set("table", large_table(0, red));
+      std::ignore = draw(model, late_point);
+    }
+    return model;
+  };
+  EXPECT_EQ(streamed().read<std::vector<vec4f>>("table"), large_table(0, 3));
+
+  Model edited = streamed();
+  EXPECT_EQ(render([&](Pass& pass) {
+              edited.draw(pass, late_point);
+              edited.set(is_wgsl() ? "table[9000].x" : "rows[9000].x", 2.0F);
+              edited.draw(pass, late_point);
+            }),
+            (Reds{3, 0, 3, 0}));
+
+  Model resized = streamed();
+  resized.resize("table", 20'000);
+  EXPECT_EQ(draw(resized, late_point), (Reds{3, 0, 0, 0}));
+
+  Model refused = streamed();
+  EXPECT_REFUSED(refused.set_bytes("table", std::vector<std::byte>(160'004)), Id::count_mismatch);
+  EXPECT_EQ(draw(refused, late_point), (Reds{3, 0, 0, 0}));
+  Twin fixed = table_twin;
+  fixed.wgsl_declarations = "@group(0) @binding(0) var<storage> table: array<vec4f, 9001>;";
+  fixed.glsl_declarations = "layout(binding = 0) readonly buffer table { vec4 rows[9001]; };";
+  refused.reload(shader(fixed));
+  EXPECT_EQ(draw(refused, late_point), (Reds{3, 0, 0, 0}));
+}
+
 TEST_P(Frames, TenThousandFramesMakeNothingNew) {
   Model model = points(dot_shader());
   const auto value = model.field<float>("Dot.value");

@@ -46,7 +46,7 @@ TEST(Block, SetsAndReadsByPath) {
   block.set("lights[1].kind", 7);
   EXPECT_EQ(block.get<Light>("lights[1]"), (Light{{14, 15, 16}, 7}));
   EXPECT_EQ(block.get<vec3f>("normal[1]"), (vec3f{4, 5, 6}));
-  EXPECT_EQ(block.bytes_of("lights[1]").data(), &block.bytes()[80]);
+  EXPECT_EQ(block.bytes_at(locate(block.layout(), "lights[1]")).data(), &block.bytes()[80]);
 }
 
 TEST(Block, AColumnOfARowMajorMatrixLeavesTheOthersAlone) {
@@ -170,6 +170,22 @@ TEST(Block, ReplayingTheChangesRebuildsTheBytes) {
     uploaded = block.version();
     ASSERT_EQ(std::memcmp(copy.data(), block.bytes().data(), copy.size()), 0) << step;
   }
+}
+
+TEST(BlockPaths, AreCheckedAgainEachTimeThatTheyAreUsed) {
+  Block block{stage()};
+  block.resize(5000);
+  for (int round = 1; round <= 2; ++round) {
+    for (int i = 0; i < 5000; ++i) block.set("tail[" + std::to_string(i) + "].color.y", static_cast<float>(round * i));
+  }
+  const auto tail = block.get<std::vector<Light>>("tail");
+  for (int i = 0; i < 5000; ++i) ASSERT_EQ(tail[i].color, (vec3f{0, static_cast<float>(2 * i), 0}));
+
+  block.set("tail[1].color.y", 0.5);  // Another type at a path that is known.
+  EXPECT_EQ(block.get<float>("tail[1].color.y"), 0.5F);
+  EXPECT_REFUSED(block.set("tail[1].color.y", 1), Id::type_mismatch);
+  block.resize(1);
+  EXPECT_REFUSED(block.set("tail[1].color.y", 1.0F), Id::index_out_of_range);
 }
 
 TEST(Allocations, AreCounted) {

@@ -42,4 +42,10 @@ template <class Word>
   return static_cast<std::uint32_t>(mix(hash ^ key.tail) >> 32U);
 }
 
+/// Lets a hash map of strings be searched with a view.
+struct NameHash {
+  using is_transparent = void;
+  std::size_t operator()(std::string_view name) const noexcept { return name_hash(name, name_key(name)); }
+};
+
 }  // namespace tenon::detail

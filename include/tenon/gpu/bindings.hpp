@@ -16,6 +16,7 @@ struct BindingSlot;
 struct SlotKey {
   const void* identity = nullptr;
   std::size_t index = 0;
+  bool is_whole = false;  ///< The handle is for all of the block.
 };
 
 template <class T>
@@ -43,10 +44,8 @@ template <class T>
 class BoundField : public BoundFieldRef<T> {
  public:
   BoundField() = default;
-  BoundField(std::shared_ptr<const void> identity, std::size_t index, Field<T> resolved)
-      : BoundFieldRef<T>{{identity.get(), index}, resolved},
-        identity_(std::move(identity)),
-        resolved_(std::move(resolved)) {}
+  BoundField(std::shared_ptr<const void> identity, detail::SlotKey key, Field<T> resolved)
+      : BoundFieldRef<T>{key, resolved}, identity_(std::move(identity)), resolved_(std::move(resolved)) {}
 
  private:
   std::shared_ptr<const void> identity_;
@@ -61,23 +60,25 @@ class Bindings {
   template <detail::BlockValue T>
   void set(std::string_view path, const T& value) {
     const Opened opened = open(path);
-    opened.block->set(opened.rest, value);
-    if (close(*opened.slot)) write_through(*opened.slot, opened.block->bytes_of(opened.rest));
+    if (set_verbatim(opened, value)) return;
+    current(opened).set(opened.rest, value);
+    if (close(*opened.slot)) write_through(*opened.slot, locate(opened.block->layout(), opened.rest));
   }
 
   /// By a handle: no string work and no allocation.
   template <class T>
   void set(const BoundFieldRef<T>& field, const std::type_identity_t<T>& value) {
     const Opened opened = open(field.slot);
-    opened.block->set(field.field, value);
-    if (close(*opened.slot)) write_through(*opened.slot, opened.block->bytes_of(field.field));
+    if (set_verbatim(opened, value)) return;
+    current(opened).set(field.field, value);
+    if (close(*opened.slot)) write_through(*opened.slot, field.field.place());
   }
 
   /// Part of an array, from the index `first` on.
   template <Contiguous Range>
   void set_elements(std::string_view path, std::size_t first, const Range& values) {
     const Opened opened = open(path);
-    const std::span<const std::byte> written = opened.block->set_elements(opened.rest, first, values);
+    const std::span<const std::byte> written = current(opened).set_elements(opened.rest, first, values);
     if (close(*opened.slot)) write_through(*opened.slot, written);
   }
 
@@ -89,8 +90,8 @@ class Bindings {
   template <class T>
   [[nodiscard]] BoundField<T> field(std::string_view path) {
     const Opened opened = open(path);
-    auto [identity, index] = identify(*opened.slot);
-    return {std::move(identity), index, opened.block->template field<T>(opened.rest)};
+    auto [identity, key] = identify(opened);
+    return {std::move(identity), key, opened.block->template field<T>(opened.rest)};
   }
 
   void set(std::string_view name, const SharedBlock& block);
@@ -131,14 +132,33 @@ class Bindings {
     detail::BindingSlot* slot;
     Block* block;
     std::string_view rest;
+    bool is_whole;
+    bool is_stale;  ///< The GPU has newer bytes than the block.
   };
 
   Opened open(std::string_view path);
   Opened open(const detail::SlotKey& key);
+  static Block& current(const Opened& opened) {
+    if (opened.is_stale) catch_up(*opened.slot);
+    return *opened.block;
+  }
+  static void catch_up(const detail::BindingSlot& slot);
+  /// Returns false, and does nothing, unless the value is an array whose bytes are already the whole block's.
+  template <class T>
+  bool set_verbatim(const Opened& opened, const T& value) {
+    if constexpr (detail::OpenArray<T>) {
+      return opened.is_whole && set_verbatim(*opened.slot, detail::host_type<T>(), &value);
+    } else {
+      return false;
+    }
+  }
+  bool set_verbatim(detail::BindingSlot& slot, const detail::HostType& host, const void* value);
+  void set_bytes(detail::BindingSlot& slot, std::span<const std::byte> laid_out);
   /// Returns true if the block lives on the GPU, so that what was set must be sent there now.
   static bool close(detail::BindingSlot& slot) noexcept;
   void write_through(detail::BindingSlot& slot, std::span<const std::byte> written);
-  [[nodiscard]] std::pair<std::shared_ptr<const void>, std::size_t> identify(const detail::BindingSlot& slot) const;
+  void write_through(detail::BindingSlot& slot, const Place& written);
+  [[nodiscard]] std::pair<std::shared_ptr<const void>, detail::SlotKey> identify(const Opened& opened) const;
   /// Shortens `path` to what follows the block's name.
   [[nodiscard]] Block read_block(std::string_view& path) const;
 

@@ -6,7 +6,7 @@
 namespace tenon {
 
 namespace detail {
-struct BlockState;
+class BlockState;
 }
 
 /// A block that several models read, such as a camera. It is set like any `Block`, through `->`, and uploaded once

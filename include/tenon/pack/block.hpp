@@ -1,9 +1,20 @@
 #pragma once
 
+#include <unordered_map>
+
 #include <tenon/pack/change_log.hpp>
 #include <tenon/pack/field.hpp>
 
 namespace tenon {
+namespace detail {
+
+/// Where a value whose `dense_code` is `code` can be copied as it is.
+struct DensePlace {
+  std::uint32_t code = 0;
+  std::uint32_t offset = 0;
+};
+
+}  // namespace detail
 
 /// The bytes of a uniform or storage block, kept on the CPU, with a log of what changed. Starts as zeros, and a
 /// runtime array starts empty. A call that throws changes nothing.
@@ -26,8 +37,10 @@ class Block {
   TENON_INLINE void set(std::string_view path, const T& value) {
     if constexpr (detail::dense_code_of<T> != 0) {
       const detail::MemberSlot* slot = layout_.type.node()->find_slot(path);
-      if (slot != nullptr && slot->dense_code == detail::dense_code_of<T>) {
-        log_.update<sizeof(T)>(bytes_.data(), slot->offset, &value);
+      const detail::DensePlace place =
+          slot != nullptr ? detail::DensePlace{slot->dense_code, slot->offset} : find_dense_place(path);
+      if (place.code == detail::dense_code_of<T>) {
+        log_.update<sizeof(T)>(bytes_.data(), place.offset, &value);
         return;
       }
     }
@@ -85,18 +98,18 @@ class Block {
 
   /// The length of the runtime array. New elements are zeros.
   void resize(std::size_t length);
+  /// The same, by the size of the whole block. Refuses a size that the block cannot have.
+  void resize_for(std::size_t size);
   [[nodiscard]] std::size_t length() const;
 
   /// Grows with every change. Setting a value that is already there is no change.
   [[nodiscard]] Version version() const noexcept { return log_.version(); }
   [[nodiscard]] Changes changes_since(Version version) const noexcept { return {log_, bytes_, version}; }
 
-  /// The bytes that a handle or a path covers.
-  template <class T>
-  [[nodiscard]] std::span<const std::byte> bytes_of(const FieldRef<T>& field) const {
-    return bytes_at(field.cursor_);
+  /// The bytes at a place that `locate` or a handle gives.
+  [[nodiscard]] std::span<const std::byte> bytes_at(const Place& place) const {
+    return bytes_at(place.type, place.offset);
   }
-  [[nodiscard]] std::span<const std::byte> bytes_of(std::string_view path) const;
 
  private:
   struct CachedPlan {
@@ -106,6 +119,13 @@ class Block {
     std::shared_ptr<const detail::Plan> plan;
   };
 
+  struct KnownPath {
+    detail::DensePlace place;
+    std::uint64_t end;
+  };
+
+  /// A code of 0 if the place is not dense, or lies past the end of the runtime array.
+  [[nodiscard]] detail::DensePlace find_dense_place(std::string_view path);
   void set_at(std::string_view path, const detail::HostType& host, const void* value);
   void set_at(const detail::FieldCursor& cursor, const void* value);
   std::span<const std::byte> set_elements_at(std::string_view path, std::size_t first, std::size_t count,
@@ -122,6 +142,7 @@ class Block {
   std::vector<std::byte> bytes_;
   detail::ChangeLog log_;
   std::vector<CachedPlan> plans_;
+  std::unordered_map<std::string, KnownPath, detail::NameHash, std::equal_to<>> paths_;
 };
 
 }  // namespace tenon

@@ -62,6 +62,12 @@ class FieldRef {
     return element;
   }
 
+  /// Where it leads, with the indices given so far.
+  [[nodiscard]] Place place() const {
+    if (cursor_.info == nullptr) detail::fail_index(cursor_, 0);
+    return {cursor_.info->place.type, cursor_.offset, cursor_.info->place.in_runtime_array};
+  }
+
  private:
   friend Block;
   detail::FieldCursor cursor_;

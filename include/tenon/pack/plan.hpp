@@ -65,6 +65,8 @@ class Plan {
   void check(const void* value) const {
     if (needs_check_) check_values(value);
   }
+  /// The elements of a vector or span, if they are already all of the bytes that `write` would give.
+  [[nodiscard]] std::optional<std::span<const std::byte>> verbatim(const void* value) const noexcept;
   void write(std::byte* out, const void* value) const noexcept;
   /// Checks the value and the span, writes, and returns the size.
   std::size_t write_checked(std::span<std::byte> out, const void* value) const;
