@@ -109,11 +109,44 @@ void add_read_back(std::size_t count) {
   require_same_work(*out == original, "array.read_back");
 }
 
+struct Body {
+  glm::dvec3 position;
+  double mass;
+  int kind;
+};
+TENON_FIELDS(Body, position, mass, kind);
+
+/// Doubles become floats, and each int is checked before it becomes a u32.
+void add_converted(std::size_t count) {
+  struct Narrow {
+    vec4 position_and_mass;
+    glm::uvec4 kind;
+    bool operator==(const Narrow&) const = default;
+  };
+  const Packer<Body> packer{read_wgsl("struct Body { position: vec3f, mass: f32, kind: u32 }"
+                                      "@group(0) @binding(0) var<storage> bodies: array<Body>;")
+                                .block("bodies")};
+  const auto in = std::make_shared<std::vector<Body>>(count, Body{{0.1, 0.2, 0.3}, 4, 5});
+  const auto out = std::make_shared<std::vector<Narrow>>(count);
+  const Workload workload{"array.converted", count,
+                          [=] { packer.write(std::as_writable_bytes(std::span{*out}), *in); }};
+  const std::vector<Narrow> written = std::exchange(*out, std::vector<Narrow>(count));
+  workload.against("hand", 0, [=] {
+    Narrow* next = out->data();
+    for (const Body& body : *in) {
+      if (body.kind < 0) throw std::range_error("the kind does not fit");
+      *next++ = {{body.position, body.mass}, {body.kind, 0, 0, 0}};
+    }
+  });
+  require_same_work(written == *out, "array.converted");
+}
+
 const Suite suite{"array", [] {
                     add_write<Padded>("array.small", "particles", 10'000, 0.95)
                         .against_javascript("webgpu-utils", 100, std::array{std::filesystem::path{shader_file}});
                     add_write<Padded>("array.large", "particles", 1'000'000, 0.95);
                     add_write<Reordered>("array.reordered", "reordered", 10'000, 0);
+                    add_converted(10'000);
                     add_read_back(10'000);
                   }};
 

@@ -77,8 +77,7 @@ void index_members(TypeNode& node) {
         fail(Id::type_invalid, "'{}' has two members named '{}'", node.name, member.name);
       }
     }
-    const std::uint32_t code = member.type.is_numeric() ? detail::dense_code(member.type.shape()) : 0;
-    node.slots[i] = {key, code, static_cast<std::uint32_t>(member.offset), &member};
+    node.slots[i] = {key, detail::dense_code(member.type), static_cast<std::uint32_t>(member.offset), &member};
   }
 }
 

@@ -91,8 +91,8 @@ detail::DensePlace Block::find_dense_place(std::string_view path) {
     known = found->second;
   } else {
     const Place place = locate(layout_, path);
-    const std::uint32_t code = place.type.is_numeric() ? detail::dense_code(place.type.shape()) : 0;
-    known = {{code, static_cast<std::uint32_t>(place.offset)}, place.offset + place.type.size()};
+    known = {{detail::dense_code(place.type), static_cast<std::uint32_t>(place.offset)},
+             place.offset + place.type.size()};
     if (paths_.size() < most_known_paths) paths_.emplace(path, known);
   }
   return known.end <= bytes_.size() ? known.place : detail::DensePlace{};

@@ -14,11 +14,10 @@ void require_width(IndexView indices) {
 }
 
 /// Restart values become uint32's own.
-std::vector<std::uint32_t> widened_strip(IndexView strip) {
-  std::vector<std::uint32_t> wide(strip.count);
-  write_indices(std::as_writable_bytes(std::span{wide}), IndexFormat::uint32, strip,
+void append_strip(std::vector<std::uint32_t>& indices, IndexView strip) {
+  indices.resize(indices.size() + strip.count);
+  write_indices(std::as_writable_bytes(std::span{indices}.last(strip.count)), IndexFormat::uint32, strip,
                 {.topology = Topology::line_strip});
-  return wide;
 }
 
 /// The position of an index that is known to be there.
@@ -56,7 +55,7 @@ IndexRange write_indices(std::span<std::byte> out, IndexFormat format, IndexView
   const std::size_t size = index_bytes(indices.count, format);
   if (out.size() < size) detail::fail_short_span(size, out.size());
   const IndexRange range = detail::convert_indices(out.data(), format, indices, is_strip(options.topology));
-  throw_if_errors(check_range(indices, range, options));
+  if (range.end > options.vertex_count) throw Error(check_range(indices, range, options));
   if (format == IndexFormat::uint16 && range.end > (is_strip(options.topology) ? 0xFFFF : 0x10000)) {
     fail(Id::value_out_of_range, "the index {} at position {} does not fit uint16", range.end - 1,
          position_of(indices, range.end - 1));
@@ -70,15 +69,15 @@ std::vector<std::uint32_t> join_strips(std::span<const IndexView> strips) {
   for (const IndexView& strip : strips) {
     if (strip.count == 0) continue;
     if (!joined.empty()) joined.push_back(restart_index<std::uint32_t>);
-    const std::vector<std::uint32_t> wide = widened_strip(strip);
-    joined.insert(joined.end(), wide.begin(), wide.end());
+    append_strip(joined, strip);
   }
   return joined;
 }
 
 std::vector<std::uint32_t> strip_to_list(IndexView strip, Topology topology) {
   if (!is_strip(topology)) fail(Id::invalid_argument, "strip_to_list needs a line strip or a triangle strip");
-  const std::vector<std::uint32_t> in = widened_strip(strip);
+  std::vector<std::uint32_t> in;
+  append_strip(in, strip);
   const std::size_t corners = topology == Topology::line_strip ? 2 : 3;
   std::vector<std::uint32_t> list(in.size() * corners);
   std::size_t size = 0;

@@ -8,16 +8,16 @@
 namespace tenon::detail {
 namespace {
 
-bool may_be_refused(const Step& step) {
-  if (step.kind == Step::Kind::open) return step.count > 0;
-  if (step.kind != Step::Kind::convert || !is_integer(step.host_scalar) || !is_integer(step.gpu_scalar)) return false;
-  const bool wider = byte_size(step.gpu_scalar) > byte_size(step.host_scalar);
-  return !wider || (is_signed(step.host_scalar) && !is_signed(step.gpu_scalar));
-}
-
 const Type& lone_member_or_self(const Type& type) { return type.members().size() == 1 ? type.members()[0].type : type; }
 
 }  // namespace
+
+bool Step::may_be_refused() const noexcept {
+  if (kind == Kind::open) return count > 0;
+  if (kind != Kind::convert || !is_integer(host_scalar) || !is_integer(gpu_scalar)) return false;
+  const bool wider = byte_size(gpu_scalar) > byte_size(host_scalar);
+  return !wider || (is_signed(host_scalar) && !is_signed(gpu_scalar));
+}
 
 Plan::Plan(const HostType& host, BlockLayout block) : block_(std::move(block)) {
   Match found = match(host, block_, Matching::native);
@@ -27,7 +27,7 @@ Plan::Plan(const HostType& host, BlockLayout block) : block_(std::move(block)) {
   tail_ = found.tail;
   tail_offset_ = found.tail_offset;
   runtime_array_ = find_runtime_array(block_.type);
-  needs_check_ = std::ranges::any_of(steps_, may_be_refused);
+  needs_check_ = std::ranges::any_of(steps_, &Step::may_be_refused);
   if (runtime_array_) return;
   if (const auto rules = find_native(host, block_.type, block_.type.size())) {
     static_rules_ = native_rules.at(*rules);

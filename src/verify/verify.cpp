@@ -1,5 +1,7 @@
 #include <tenon/verify/verify.hpp>
 
+#include <algorithm>
+
 #include <tenon/gpu/computation.hpp>
 
 #include "base/report.hpp"
@@ -9,8 +11,9 @@
 namespace tenon {
 namespace {
 
-/// A driver takes minutes to compile a probe that is much longer.
 constexpr std::size_t most_readings = 8192;
+/// A driver's time and memory grow with the square of a shader's length, so several short probes beat a long one.
+constexpr std::size_t readings_per_probe = 128;
 constexpr std::size_t most_reasons = 20;
 
 /// A block in which every component that is read has a value of its own.
@@ -90,14 +93,24 @@ std::vector<std::string> reasons_of(const Error& refusal) {
   return reasons;
 }
 
+std::vector<float> run_probe(const Device& device, const Shader& shader, const Binding& block,
+                             std::span<const probe::Reading> readings, std::span<const std::byte> bytes) {
+  Computation reader = compile(device, shader, block, readings);
+  for (std::uint32_t i = 0; i < block.count.value_or(1); ++i)
+    reader.set_bytes(block.count ? fmt::format("{}[{}]", block.name, i) : block.name, bytes);
+  reader.resize(probe::results, readings.size());
+  reader.dispatch(1);
+  return reader.read<std::vector<float>>(probe::results);
+}
+
 BlockVerdict compare(const Device& device, const Shader& shader, const Binding& block) {
   const Pattern pattern{block};
-  Computation reader = compile(device, shader, block, pattern.readings);
-  for (std::uint32_t i = 0; i < block.count.value_or(1); ++i)
-    reader.set_bytes(block.count ? fmt::format("{}[{}]", block.name, i) : block.name, pattern.block.bytes());
-  reader.resize(probe::results, pattern.readings.size());
-  reader.dispatch(1);
-  const auto seen = reader.read<std::vector<float>>(probe::results);
+  std::vector<float> seen;
+  for (std::span left{pattern.readings}; !left.empty();) {
+    const std::span now = left.first(std::min(left.size(), readings_per_probe));
+    std::ranges::copy(run_probe(device, shader, block, now, pattern.block.bytes()), std::back_inserter(seen));
+    left = left.subspan(now.size());
+  }
   BlockVerdict result{block.name, Verdict::agrees, seen.size()};
   for (std::size_t i = 0; i < seen.size() && result.reasons.size() < most_reasons; ++i) {
     if (seen[i] == pattern.expected[i]) continue;

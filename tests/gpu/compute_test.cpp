@@ -129,6 +129,25 @@ TEST_P(Verifying, EveryValidCaseThatTheDriverTakesAgrees) {
   EXPECT_GE(agreeing, 20);
 }
 
+TEST_P(Verifying, AFaultAtTheEndOfALongBlockIsCaught) {
+  std::string wgsl = "x: f32,";
+  std::string glsl = "float x;";
+  for (int i = 0; i < 20; ++i) {
+    wgsl += "m" + std::to_string(i) + ": mat4x4f,";
+    glsl += "mat4 m" + std::to_string(i) + ";";
+  }
+  const Shader code = dot_shader(wgsl + "value: f32", glsl + "float value;");
+  EXPECT_EQ(verify(device, code).at(0).values, 322U);
+
+  ShaderLayout layout = code.layout();
+  const Type right = layout.bindings[0].type;
+  std::vector<Member> members{right.members().begin(), right.members().end()};
+  members.back().offset += 4;
+  layout.bindings[0].type = placed_struct(right.name(), members, {right.size(), right.align()});
+  EXPECT_EQ(verify(device, {code.language(), layout, {code.modules().begin(), code.modules().end()}}).at(0).verdict,
+            Verdict::differs);
+}
+
 TEST_P(Verifying, PlantedFaultsAreCaught) {
   const Shader code = dot_shader("x: f32, value: f32, rest: vec4f", "float x; float value; vec4 rest;");
   const auto verdict = [&](std::uint64_t offset, const Type& type) {

@@ -298,6 +298,50 @@ TEST(Packer, WritesArraysOfEveryLengthInEitherOrder) {
   }
 }
 
+struct Wide {
+  double weight;
+  std::int64_t ids[2];
+  bool operator==(const Wide&) const = default;
+};
+TENON_FIELDS(Wide, weight, ids);
+
+struct Tagged {
+  double weight;
+  std::int16_t tag;
+  bool operator==(const Tagged&) const = default;
+};
+TENON_FIELDS(Tagged, weight, tag);
+
+TEST(Packer, ConvertsEveryElementOfALongArrayBothWays) {
+  const Packer<std::vector<Tagged>> packer{wgsl_block("struct T { tag: u32, weight: f32 } alias B = array<T>;")};
+  std::vector<Tagged> values(3000);
+  for (std::int16_t i = 0; i < 3000; ++i) values[i] = {i + 0.5, i};
+  Bytes out(packer.size_for(values));
+  packer.write(out, values);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    ASSERT_EQ(view_as<std::uint32_t>(std::span{out}.subspan(8 * i, 4))[0], i);
+    ASSERT_EQ(view_as<float>(std::span{out}.subspan((8 * i) + 4, 4))[0], static_cast<float>(i) + 0.5F);
+  }
+  EXPECT_EQ(packer.read(out), values);
+
+  const Bytes before = out;
+  values[0].tag = 1;
+  values[2900].tag = -7;
+  EXPECT_REFUSED(packer.write(out, values), Id::value_out_of_range, "-7", "tag");
+  EXPECT_EQ(out, before);
+  out[(8 * 2900) + 2] = std::byte{1};
+  EXPECT_REFUSED(packer.read(out), Id::value_out_of_range, "68436", "i16");
+}
+
+TEST(Packer, ChecksArraysInsideTheElementsOfAnArray) {
+  const Packer<Wide> packer{wgsl_block("struct W { ids: array<i32, 2>, weight: f32 } alias B = array<W>;")};
+  std::vector<Wide> values(1000);
+  Bytes out(packer.size_for(values));
+  EXPECT_EQ(packer.write(out, values), 12'000);
+  values[999].ids[1] = std::int64_t{1} << 31U;
+  EXPECT_REFUSED(packer.write(out, values), Id::value_out_of_range, "2147483648", "ids[]");
+}
+
 TEST(Packer, HoldsAListToTheShadersLength) {
   const Packer<vec2f> pair{wgsl_block("alias B = array<vec2f, 2>;")};
   Bytes bytes = dirty(64);

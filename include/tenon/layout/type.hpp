@@ -117,6 +117,10 @@ namespace detail {
   return (static_cast<std::uint32_t>(shape.component) << 8U) | (shape.columns << 4U) | shape.rows;
 }
 
+[[nodiscard]] inline std::uint32_t dense_code(const Type& type) noexcept {
+  return type.is_numeric() ? dense_code(type.shape()) : 0;
+}
+
 /// One place in a struct's hash table of members. It repeats what a store needs, to spare a look at the member.
 struct MemberSlot {
   NameKey key{};

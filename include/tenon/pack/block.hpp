@@ -72,6 +72,14 @@ class Block {
 
   template <class T>
   [[nodiscard]] T get(std::string_view path = {}) const {
+    if constexpr (detail::dense_code_of<T> != 0) {
+      const Place place = locate(layout_, path);
+      if (detail::dense_code(place.type) == detail::dense_code_of<T>) {
+        T value{};
+        std::memcpy(static_cast<void*>(&value), bytes_at(place).data(), sizeof(T));
+        return value;
+      }
+    }
     return get(field<T>(path));
   }
 
@@ -90,8 +98,7 @@ class Block {
     handle.info_ = std::make_shared<detail::FieldInfo>(detail::host_type<T>(), layout_, path);
     const Place& place = handle.info_->place;
     handle.cursor_ = {.info = handle.info_.get(), .offset = place.offset};
-    handle.cursor_.dense = detail::dense_code_of<T> != 0 && place.type.is_numeric() &&
-                           detail::dense_code(place.type.shape()) == detail::dense_code_of<T>;
+    handle.cursor_.dense = detail::dense_code_of<T> != 0 && detail::dense_code(place.type) == detail::dense_code_of<T>;
     handle.cursor_.settle();
     return handle;
   }

@@ -32,6 +32,9 @@ struct Step {
   const HostType* range = nullptr;
   NativeWriter native = nullptr;  ///< Does the whole of a repeat, where the layout is a compile-time one.
   std::uint32_t label = 0;        ///< The path for messages.
+
+  /// True if some value has a wrong count for it, or does not fit.
+  [[nodiscard]] bool may_be_refused() const noexcept;
 };
 
 /// Copies and padding as moves of a few fixed sizes, which run with no test of a step's kind or size.

@@ -1,69 +1,16 @@
 #include <algorithm>
 
 #include <tenon/pack/change_log.hpp>
-#include <tenon/pack/plan.hpp>
 
-#include "base/report.hpp"
-#include "base/scalar_io.hpp"
 #include "pack/copy.hpp"
-
-// Runs a plan's steps: to check a value, to write it and to read it back.
+#include "pack/steps.hpp"
 
 namespace tenon::detail {
 namespace {
 
-using Steps = std::span<const Step>;
 using Kind = Step::Kind;
 
-constexpr std::size_t scratch_size = 4096;
 constexpr std::array<std::byte, scratch_size> zeros{};
-
-/// A C++ bool is one byte, where a shader's is four.
-Scalar host_storage(const Step& step) { return step.host_scalar == Scalar::boolean ? Scalar::u8 : step.host_scalar; }
-
-/// Returns false, and writes nothing, if an integer does not fit.
-bool convert_scalar(std::byte* to, Scalar to_kind, const std::byte* from, Scalar from_kind, bool is_bool) noexcept {
-  return visit_scalar(from_kind, [&]<class From>(From) {
-    return visit_scalar(to_kind, [&]<class To>(To) {
-      [[maybe_unused]] From value = load<From>(from);
-      if constexpr (std::is_integral_v<From> && std::is_integral_v<To>) {
-        if (is_bool) value = value != 0 ? 1 : 0;
-        if (!fits<To>(value)) return false;
-      }
-      if constexpr (std::is_integral_v<From> == std::is_integral_v<To>) store(to, scalar_cast<To>(value));
-      return true;
-    });
-  });
-}
-
-bool to_gpu(const Step& step, std::byte* gpu, const std::byte* host) noexcept {
-  return convert_scalar(gpu, step.gpu_scalar, host, host_storage(step), step.gpu_scalar == Scalar::boolean);
-}
-
-[[noreturn]] void fail_range(const std::string& path, const std::byte* value, Scalar from, Scalar to) {
-  const std::string text = visit_scalar(from, [&]<class T>(T) { return std::to_string(+load<T>(value)); });
-  fail(Id::value_out_of_range, "the value {} of '{}' does not fit {}", text, path, to_string(to));
-}
-
-void check_steps(Steps steps, const std::byte* host, std::size_t open_count, std::span<const std::string> labels) {
-  for (std::size_t i = 0; i < steps.size(); i += 1 + steps[i].body) {
-    const Step& step = steps[i];
-    const Steps body = steps.subspan(i + 1, step.body);
-    if (step.kind == Kind::convert) {
-      std::array<std::byte, 8> discarded{};
-      if (!to_gpu(step, discarded.data(), host + step.host))
-        fail_range(labels[step.label], host + step.host, step.host_scalar, step.gpu_scalar);
-    } else if (step.kind == Kind::open) {
-      const auto [first, count] = step.range->elements(host + step.host);
-      if (step.count > 0 && count != step.count)
-        fail(Id::count_mismatch, "'{}' takes {} values, not {}", labels[step.label], step.count, count);
-      check_steps(body, first, count, labels);
-    } else if (step.kind == Kind::repeat && step.native == nullptr) {
-      const std::size_t count = step.count > 0 ? step.count : open_count;
-      for (std::size_t k = 0; k < count; ++k) check_steps(body, host + step.host + (k * step.host_stride), 0, labels);
-    }
-  }
-}
 
 /// Writes straight into the caller's memory.
 struct Memory {
@@ -109,6 +56,8 @@ void fill_batch(const Step& repeat, Steps body, std::byte* out, const std::byte*
     const Step& step = body[i];
     if (step.kind == Kind::copy) {
       copy_strided(out + step.gpu, repeat.gpu_stride, host + step.host, repeat.host_stride, step.size, count);
+    } else if (step.kind == Kind::convert) {
+      to_gpu(step, out + step.gpu, repeat.gpu_stride, host, repeat.host_stride, count);
     } else if (step.kind != Kind::zero) {
       for (std::size_t k = 0; k < count; ++k)
         write_steps(body.subspan(i, 1 + step.body), Memory{out}, k * repeat.gpu_stride, host + (k * repeat.host_stride),
@@ -153,7 +102,7 @@ void write_steps(Steps steps, const Sink& sink, std::size_t gpu, const std::byte
       put_zeros(sink, gpu + step->gpu, step->size);
     } else if (step->kind == Kind::convert) {
       std::array<std::byte, 8> converted{};
-      to_gpu(*step, converted.data(), host + step->host);
+      to_gpu(*step, converted.data(), 0, host, 0, 1);
       sink.put(gpu + step->gpu, converted.data(), std::min(step->size, converted.size()));
     } else {
       const Steps body{step + 1, step->body};
@@ -168,54 +117,7 @@ void write_steps(Steps steps, const Sink& sink, std::size_t gpu, const std::byte
   }
 }
 
-struct Reader {
-  std::span<const std::string> labels;
-  std::size_t runtime_length;
-
-  void read(Steps steps, const std::byte* gpu, std::byte* host) const {
-    for (std::size_t i = 0; i < steps.size(); i += 1 + steps[i].body) {
-      const Step& step = steps[i];
-      const Steps body = steps.subspan(i + 1, step.body);
-      if (step.kind == Kind::copy) copy_bytes(host + step.host, gpu + step.gpu, step.size);
-      if (step.kind == Kind::open) read_range(step, body, gpu, host + step.host);
-      if (step.kind == Kind::repeat) read_repeat(step, body, gpu + step.gpu, host + step.host);
-      if (step.kind == Kind::convert && !convert_scalar(host + step.host, host_storage(step), gpu + step.gpu,
-                                                        step.gpu_scalar, step.host_scalar == Scalar::boolean)) {
-        fail_range(labels[step.label], gpu + step.gpu, step.gpu_scalar, step.host_scalar);
-      }
-    }
-  }
-
-  void read_range(const Step& step, Steps body, const std::byte* gpu, std::byte* range) const {
-    if (step.range->resize == nullptr)
-      fail(Id::type_mismatch, "'{}' cannot be read into a span; use a vector", labels[step.label]);
-    step.range->resize(range, step.count > 0 ? step.count : runtime_length);
-    read(body, gpu, const_cast<std::byte*>(step.range->elements(range).first));
-  }
-
-  void read_repeat(const Step& step, Steps body, const std::byte* gpu, std::byte* host) const {
-    const std::size_t count = step.count > 0 ? step.count : runtime_length;
-    if (!std::ranges::all_of(body, [](const Step& each) { return each.kind <= Kind::zero; })) {
-      for (std::size_t k = 0; k < count; ++k) read(body, gpu + (k * step.gpu_stride), host + (k * step.host_stride));
-      return;
-    }
-    const std::size_t batch = (scratch_size / step.host_stride) + 1;
-    for (std::size_t done = 0; done < count; done += batch) {
-      for (const Step& each : body) {
-        if (each.kind != Kind::copy) continue;
-        copy_strided(host + (done * step.host_stride) + each.host, step.host_stride,
-                     gpu + (done * step.gpu_stride) + each.gpu, step.gpu_stride, each.size,
-                     std::min(batch, count - done));
-      }
-    }
-  }
-};
-
 }  // namespace
-
-void Plan::check_values(const void* value) const {
-  check_steps(steps_, static_cast<const std::byte*>(value), 0, labels_);
-}
 
 std::optional<std::span<const std::byte>> Plan::verbatim(const void* value) const noexcept {
   const Step& open = steps_.front();
@@ -252,13 +154,6 @@ void Plan::update(std::byte* bytes, std::size_t offset, const void* value, Chang
   } else {
     write_steps(steps_, LoggedMemory{bytes, log}, offset, static_cast<const std::byte*>(value), 0);
   }
-}
-
-void Plan::read(std::span<const std::byte> in, void* value) const {
-  const std::size_t needed = runtime_array_ ? runtime_array_->size_for(tail_->count) : data_end(block_.type);
-  if (in.size() < needed) fail_short_span(needed, in.size());
-  Reader{labels_, runtime_array_ ? runtime_array_->length_in(in.size()) : 0}.read(steps_, in.data(),
-                                                                                  static_cast<std::byte*>(value));
 }
 
 }  // namespace tenon::detail
