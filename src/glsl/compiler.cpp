@@ -156,7 +156,8 @@ Refusal refusal_from(std::string_view log, const Sources& sources) {
   const SourceSpan place = sources.find(file.value_or(0), line, token);
   const std::string_view there = std::string_view{place.file->text()}.substr(place.offset);
   std::string message = token.empty() ? std::string{log} : fmt::format("'{}': {}", token, log);
-  if (place.has_position() && static_cast<unsigned char>(there[0]) >= 0x80) message = describe_stray_character(there);
+  if (place.has_position() && static_cast<unsigned char>(there[0]) >= 0x80)
+    message = "found " + describe_stray_character(there);
   Diagnostic diagnostic = error(place, Id::glsl_compile, "{}", printable(message));
   if (token == "#include") diagnostic.notes.emplace_back("name the header's folder as an include directory (-I)");
   return {std::move(diagnostic), line};
