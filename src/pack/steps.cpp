@@ -20,21 +20,30 @@ Scalars<Byte> host_scalars(const Step& step, Byte* host, std::size_t stride) noe
   return {host + step.host, stride, step.host_scalar == Scalar::boolean ? Scalar::u8 : step.host_scalar};
 }
 
+template <class To, class From>
+std::size_t convert_each(Scalars<std::byte> to, Scalars<const std::byte> from, [[maybe_unused]] bool to_bool,
+                         std::size_t count) noexcept {
+  for (std::size_t i = 0; i < count; ++i) {
+    From value = load<From>(from.first + (i * from.stride));
+    if constexpr (std::is_integral_v<To>) {
+      if (to_bool) value = value != 0 ? 1 : 0;
+      if (!fits<To>(value)) return i;
+    }
+    store(to.first + (i * to.stride), scalar_cast<To>(value));
+  }
+  return count;
+}
+
 std::size_t convert_scalars(Scalars<std::byte> to, Scalars<const std::byte> from, bool to_bool,
                             std::size_t count) noexcept {
   return visit_scalar(from.kind, [&]<class From>(From) {
-    return visit_scalar(to.kind, [=]<class To>(To) {
+    return visit_scalar(to.kind, [&]<class To>(To) {
+      // No plan pairs a float with an integer.
       if constexpr (std::is_integral_v<From> == std::is_integral_v<To>) {
-        for (std::size_t i = 0; i < count; ++i) {
-          From value = load<From>(from.first + (i * from.stride));
-          if constexpr (std::is_integral_v<To>) {
-            if (to_bool) value = value != 0 ? 1 : 0;
-            if (!fits<To>(value)) return i;
-          }
-          store(to.first + (i * to.stride), scalar_cast<To>(value));
-        }
+        return convert_each<To, From>(to, from, to_bool, count);
+      } else {
+        return count;
       }
-      return count;
     });
   });
 }
