@@ -229,15 +229,21 @@ class ShaderCheck {
   }
 
   /// GL's linker packs these and drops those that are not read, so there only the sum of their components is certain.
-  void check_inter_stage(const EntryPoint& entry, std::span<const Variable> variables) {
-    std::uint64_t locations = 0;
-    std::uint64_t words = 0;
-    for (const Variable& variable : variables) {
-      locations = std::max(locations, variable.location.value_or(0) + location_count(variable.type));
-      if (variable.is_used) words += variable.type.under(scalar).size() / 4;
+  [[nodiscard]] std::uint64_t locations_taken(std::span<const Variable> variables) const {
+    if (is_gl(limits_.target)) {
+      std::uint64_t words = 0;
+      for (const Variable& variable : variables) words += variable.is_used ? variable.type.under(scalar).size() / 4 : 0;
+      return round_up(words, 4) / 4;
     }
-    at_most(is_gl(limits_.target) ? round_up(words, 4) / 4 : locations, limits_.inter_stage_variables, entry.source,
-            entry.name, "locations between the vertex and fragment stages");
+    std::uint64_t end = 0;
+    for (const Variable& variable : variables)
+      end = std::max(end, variable.location.value_or(0) + location_count(variable.type));
+    return end;
+  }
+
+  void check_inter_stage(const EntryPoint& entry, std::span<const Variable> variables) {
+    at_most(locations_taken(variables), limits_.inter_stage_variables, entry.source, entry.name,
+            "locations between the vertex and fragment stages");
   }
 
   void check_workgroup(const EntryPoint& entry) {

@@ -27,7 +27,8 @@ void require_known_layouts(std::span<const Statement> statements, const Sources&
     if (!statement.is_resource()) continue;
     std::string packing = defaults[statement.storage];
     for (const std::string_view word : statement.layout) {
-      if (is_one_of(lower_case(word), "shared packed std140 std430 scalar")) packing = lower_case(word);
+      const std::string lowered = lower_case(word);
+      if (is_one_of(lowered, "shared packed std140 std430 scalar")) packing = lowered;
     }
     if (!statement.is_block && statement.declarators.empty()) defaults[statement.storage] = packing;
     if (!statement.is_block || (packing != "shared" && packing != "packed")) continue;

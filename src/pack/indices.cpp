@@ -55,7 +55,7 @@ IndexRange write_indices(std::span<std::byte> out, IndexFormat format, IndexView
   const std::size_t size = index_bytes(indices.count, format);
   if (out.size() < size) detail::fail_short_span(size, out.size());
   const IndexRange range = detail::convert_indices(out.data(), format, indices, is_strip(options.topology));
-  if (range.end > options.vertex_count) throw Error(check_range(indices, range, options));
+  throw_if_errors(check_range(indices, range, options));
   if (format == IndexFormat::uint16 && range.end > (is_strip(options.topology) ? 0xFFFF : 0x10000)) {
     fail(Id::value_out_of_range, "the index {} at position {} does not fit uint16", range.end - 1,
          position_of(indices, range.end - 1));
