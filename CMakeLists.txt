@@ -13,6 +13,10 @@ option(TENON_REQUIRE_ALL "Fail, instead of leaving a target out, when a dependen
 option(TENON_WERROR "Treat warnings in tenon's own code as errors" OFF)
 option(TENON_CCACHE "Compile through ccache, if it is installed" OFF)
 option(TENON_PRECOMPILE_HEADERS "Precompile the standard headers for the largest targets" OFF)
+if(EMSCRIPTEN)
+  set(TENON_STACK_SIZE 1MB CACHE STRING "The stack of programs that link tenon")
+  set(TENON_WEBGPU_PORT "" CACHE STRING "Emscripten's port for WebGPU: emdawnwebgpu, or the path of its port file")
+endif()
 set(TENON_SANITIZE "" CACHE STRING "Sanitizers for tenon's own code, as -fsanitize takes them")
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -122,7 +122,7 @@ Workload add_vertices(const char* name, std::size_t count, double goal, bool fro
        .attributes = {{"position", float32x3}, {"normal", snorm8x4}, {"uv", float16x2}, {"color", unorm8x4}}});
   const auto mesh = std::make_shared<Mesh>(count);
   const auto member = [&]<class T>(const T& first) { return Strided<const T>{&first, count, sizeof(WideVertex)}; };
-  std::vector<AttributeData> data{
+  std::vector<NamedVertices> data{
       {"position", mesh->positions}, {"normal", mesh->normals}, {"uv", mesh->uvs}, {"color", mesh->colors}};
   if (from_structs) {
     const WideVertex& first = mesh->structs[0];

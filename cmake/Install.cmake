@@ -10,7 +10,7 @@ foreach(component IN LISTS TENON_COMPONENTS)
 endforeach()
 
 # No distribution packages a WebGPU library, so the one that tenon was built with goes along, in a private folder.
-if(TENON_BUNDLE_WEBGPU AND TARGET tenon_webgpu)
+if(TENON_BUNDLE_WEBGPU AND TARGET tenon_webgpu AND NOT EMSCRIPTEN)
   file(GLOB webgpu_headers ${WebGPU_INCLUDE_DIR}/webgpu.h ${WebGPU_INCLUDE_DIR}/wgpu.h)
   file(REAL_PATH ${WebGPU_LIBRARY} webgpu_library)
   cmake_path(GET WebGPU_LIBRARY FILENAME webgpu_name)

@@ -11,5 +11,7 @@ function(tenon_configure_target target)
       $<IF:$<CXX_COMPILER_ID:GNU>,-Wshadow=local,-Wshadow>)
     # GCC 12 sees faults in std::string and std::optional that are not there.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
+    # Offsets are 64 bits wide on every platform, and limits.hpp keeps those of bytes in memory within a size_t.
+    target_compile_options(${target} PRIVATE $<$<PLATFORM_ID:Emscripten>:-Wno-shorten-64-to-32>)
   endif()
 endfunction()

@@ -7,7 +7,10 @@ macro(tenon_add_library name)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   add_library(tenon_${name} STATIC ${sources})
   add_library(tenon::${name} ALIAS tenon_${name})
-  set_target_properties(tenon_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(tenon_${name} PROPERTIES EXPORT_NAME ${name})
+  if(NOT EMSCRIPTEN)
+    set_target_properties(tenon_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
   target_compile_options(tenon_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
   tenon_configure_target(tenon_${name})
   target_link_libraries(tenon_${name} PRIVATE fmt::fmt)
@@ -20,6 +23,11 @@ target_include_directories(tenon_core PUBLIC
 # TENON_FIELDS needs the standard preprocessor.
 target_compile_options(tenon_core PUBLIC $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
 target_link_libraries(tenon_core PRIVATE hwy::hwy Threads::Threads)
+if(EMSCRIPTEN)
+  target_compile_options(tenon_core PUBLIC -fwasm-exceptions -msimd128)
+  # The readers recurse, and Emscripten's own 64 KiB would overflow unnoticed.
+  target_link_options(tenon_core PUBLIC -fwasm-exceptions -sSTACK_SIZE=${TENON_STACK_SIZE})
+endif()
 # The kernels count on the vectoriser, and on a product and a sum being rounded apart unless they ask otherwise.
 set_property(SOURCE pack/vertex_kernels.cpp pack/index_kernels.cpp PROPERTY COMPILE_OPTIONS
   "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-ffp-contract=off;-fno-trapping-math;$<$<NOT:$<CONFIG:Debug>>:-O3>>")
@@ -52,17 +60,28 @@ if(spirv_cross_core_FOUND AND glslang_FOUND)
   target_compile_definitions(tenon_load PRIVATE TENON_HAS_GLSL TENON_HAS_HLSL)
 endif()
 
-tenon_add_library(gpu gpu verify)
+# What differs between a browser and the rest has a folder for each.
+set(platform native)
+if(EMSCRIPTEN)
+  set(platform browser)
+endif()
+
+tenon_add_library(gpu gpu gpu/${platform} verify)
 target_link_libraries(tenon_gpu PUBLIC tenon::core)
 
 if(WebGPU_FOUND)
-  tenon_add_library(webgpu webgpu)
+  tenon_add_library(webgpu webgpu webgpu/${platform})
   target_link_libraries(tenon_webgpu PUBLIC tenon::gpu WebGPU::WebGPU)
 endif()
 
-if(Epoxy_FOUND)
-  tenon_add_library(gles gles)
-  target_link_libraries(tenon_gles PUBLIC tenon::gpu PRIVATE Epoxy::Epoxy ${CMAKE_DL_LIBS})
+if(Epoxy_FOUND OR EMSCRIPTEN)
+  tenon_add_library(gles gles gles/${platform})
+  target_link_libraries(tenon_gles PUBLIC tenon::gpu)
+  if(EMSCRIPTEN)
+    target_link_options(tenon_gles INTERFACE -sMAX_WEBGL_VERSION=2)
+  else()
+    target_link_libraries(tenon_gles PRIVATE Epoxy::Epoxy ${CMAKE_DL_LIBS})
+  endif()
 endif()
 
 if(VulkanHeaders_FOUND)

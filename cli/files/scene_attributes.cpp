@@ -9,7 +9,7 @@
 namespace tenon::cli {
 namespace {
 
-std::uint32_t numbers_in(const RecordAttribute& attribute) {
+std::uint32_t numbers_in(const RecordLayout::Attribute& attribute) {
   return info(attribute.format).components * attribute.columns;
 }
 
@@ -28,7 +28,7 @@ std::vector<double> read_numbers(const JsonNode& list, std::size_t each) {
 }
 
 /// Clamping 255 to 1 may hide a mistake, and a number that becomes infinite is one.
-void check_values(Diagnostics& warnings, const JsonNode& list, const RecordAttribute& attribute,
+void check_values(Diagnostics& warnings, const JsonNode& list, const RecordLayout::Attribute& attribute,
                   std::span<const double> numbers, std::size_t first, std::size_t each) {
   const Encoding encoding = info(attribute.format).encoding;
   if (is_integer(encoding)) return;
@@ -50,12 +50,12 @@ void check_values(Diagnostics& warnings, const JsonNode& list, const RecordAttri
 }
 
 /// Adds one list of numbers, which holds these attributes of each vertex in turn.
-void add_list(SceneAttributes& buffer, const JsonNode& list, std::span<const RecordAttribute> attributes) {
+void add_list(SceneAttributes& buffer, const JsonNode& list, std::span<const RecordLayout::Attribute> attributes) {
   std::size_t each = 0;
-  for (const RecordAttribute& attribute : attributes) each += numbers_in(attribute);
+  for (const RecordLayout::Attribute& attribute : attributes) each += numbers_in(attribute);
   const std::vector<double>& numbers = buffer.numbers.emplace_back(read_numbers(list, each));
   std::size_t first = 0;
-  for (const RecordAttribute& attribute : attributes) {
+  for (const RecordLayout::Attribute& attribute : attributes) {
     check_values(buffer.warnings, list, attribute, numbers, first, each);
     VertexView view{Strided<const double>{numbers.empty() ? nullptr : &numbers[first], numbers.size() / each,
                                           each * sizeof(double)}};
@@ -77,7 +77,7 @@ std::vector<SceneAttributes> attributes_from_json(const JsonNode& object, const 
     known.push_back(record.name);
     std::ranges::copy(names_of(record.attributes), std::back_inserter(known));
     // A key that names both the buffer and one of its attributes is the attribute's if a sibling has a key too.
-    const bool by_attribute = std::ranges::any_of(record.attributes, [&](const RecordAttribute& each) {
+    const bool by_attribute = std::ranges::any_of(record.attributes, [&](const RecordLayout::Attribute& each) {
       return each.name != record.name && object.find(each.name);
     });
     const std::optional<JsonNode> records = object.find(record.name);
@@ -89,7 +89,7 @@ std::vector<SceneAttributes> attributes_from_json(const JsonNode& object, const 
     buffer.layout = {record.name, record.stride};
     buffer.layout.attributes.reserve(record.attributes.size());
     if (!by_attribute) add_list(buffer, *records, record.attributes);
-    for (const RecordAttribute& attribute : record.attributes) {
+    for (const RecordLayout::Attribute& attribute : record.attributes) {
       if (const auto list = object.find(attribute.name); list && by_attribute) add_list(buffer, *list, {&attribute, 1});
     }
     std::ignore = buffer.source.blame([&] { return count_vertices(buffer.layout, buffer.views); });

@@ -16,7 +16,7 @@ struct SceneAttributes {
   JsonNode source;
   RecordLayout layout;  ///< The attributes that have data.
   std::vector<std::vector<double>> numbers;
-  std::vector<AttributeData> views;
+  std::vector<NamedVertices> views;
   Diagnostics warnings;
 };
 

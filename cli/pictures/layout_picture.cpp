@@ -152,12 +152,13 @@ class Mapper {
   std::size_t group_ = 0;
 };
 
-Picture picture_of_plane(std::uint64_t base, std::uint64_t stride, std::vector<const RecordAttribute*> attributes) {
-  std::ranges::sort(attributes, {}, [](const RecordAttribute* each) { return std::pair{each->offset, each}; });
+Picture picture_of_plane(std::uint64_t base, std::uint64_t stride,
+                         std::vector<const RecordLayout::Attribute*> attributes) {
+  std::ranges::sort(attributes, {}, [](const RecordLayout::Attribute* each) { return std::pair{each->offset, each}; });
   Picture picture{.members = {{"attribute", "format", "offset", "size"}, 2}};
   Mapper mapper{picture};
   std::uint64_t end = 0;
-  for (const RecordAttribute* attribute : attributes) {
+  for (const RecordLayout::Attribute* attribute : attributes) {
     const std::string name = shown(attribute->name);
     const std::uint64_t offset = attribute->offset - base;
     std::string format{to_string(attribute->format)};
@@ -230,8 +231,9 @@ Picture picture_of(const BlockLayout& block) {
 }
 
 std::vector<Picture> pictures_of(const RecordLayout& record, StepMode step_mode) {
-  std::map<std::uint64_t, std::vector<const RecordAttribute*>> planes;
-  for (const RecordAttribute& attribute : record.attributes) planes[record.plane_of(attribute)].push_back(&attribute);
+  std::map<std::uint64_t, std::vector<const RecordLayout::Attribute*>> planes;
+  for (const RecordLayout::Attribute& attribute : record.attributes)
+    planes[record.plane_of(attribute)].push_back(&attribute);
   std::vector<Picture> pictures;
   for (const auto& [base, attributes] : planes) {
     pictures.push_back(picture_of_plane(base, record.stride, attributes));

@@ -25,6 +25,7 @@
 #include <tenon/pack/block.hpp>
 #include <tenon/pack/indices.hpp>
 #include <tenon/pack/packer.hpp>
+#include <tenon/pack/type_of.hpp>
 #include <tenon/pack/vertices.hpp>
 #include <tenon/spirv/read.hpp>
 #include <tenon/verify/verify.hpp>

@@ -171,4 +171,12 @@ std::string suggest(std::string_view name, std::span<const std::string> candidat
   return fmt::format("choose from: {}{}", join(candidates.first(shown)), shown < candidates.size() ? ", ..." : "");
 }
 
+std::string with_plain_line_ends(std::string_view text) {
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text.substr(i, 2) != "\r\n") plain += text[i];
+  }
+  return plain;
+}
+
 }  // namespace tenon

@@ -69,4 +69,7 @@ template <class Range>
   return nullptr;
 }
 
+/// With LF for each CRLF.
+[[nodiscard]] std::string with_plain_line_ends(std::string_view text);
+
 }  // namespace tenon

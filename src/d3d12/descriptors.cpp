@@ -83,7 +83,7 @@ InputLayout input_layout(const EntryPoint& entry, const VertexInput& input) {
   InputLayout layout;
   for (UINT index = 0; const VertexSlot& slot : input.slots) {
     const bool per_vertex = slot.step_mode == StepMode::vertex;
-    for (const SlotAttribute& attribute : slot.attributes) {
+    for (const VertexSlot::Attribute& attribute : slot.attributes) {
       const auto is_fed = [&](const Variable& each) { return each.location == attribute.location - attribute.column; };
       const auto fed = std::ranges::find_if(entry.inputs, is_fed);
       if (fed == entry.inputs.end() || fed->semantic.empty())

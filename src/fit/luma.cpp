@@ -61,7 +61,7 @@ std::vector<AttributeInfo> get_attribute_infos_from_layouts(const ShaderLayout& 
     for (std::size_t i = 0; i < matched.feeds.size(); ++i) {
       const Feed& feed = matched.feeds[i];
       if (feed.input == nullptr) continue;
-      const RecordAttribute& attribute = record.attributes[i];
+      const RecordLayout::Attribute& attribute = record.attributes[i];
       const Shape shape = *input_shape(*feed.input);
       const FormatInfo& format = info(attribute.format);
       infos.push_back({.attribute_name = attribute.name,

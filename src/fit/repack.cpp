@@ -29,7 +29,7 @@ class Repacker {
     const RecordLayout& record = matched.buffer.record;
     for (std::size_t i = 0; i < matched.feeds.size(); ++i) {
       if (matched.feeds[i].input == nullptr) continue;
-      RecordAttribute attribute = record.attributes[i];
+      RecordLayout::Attribute attribute = record.attributes[i];
       attribute.format = portable_format(attribute.format, limits_.target);
       Open& open = room_for(attribute, matched.buffer);
       const auto offset = static_cast<std::uint32_t>(round_up(open.end, info(attribute.format).align()));
@@ -49,7 +49,7 @@ class Repacker {
     std::uint32_t end = 0;
   };
 
-  Open& room_for(const RecordAttribute& attribute, const VertexBuffer& from) {
+  Open& room_for(const RecordLayout::Attribute& attribute, const VertexBuffer& from) {
     const bool constant = from.record.stride == 0;
     for (Open& open : open_) {
       const std::uint64_t end = round_up(open.end, info(attribute.format).align()) + attribute.size();

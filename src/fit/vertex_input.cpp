@@ -19,10 +19,10 @@ void pad_stride(MatchedBuffer& matched, Target target) {
 /// One slot for each plane that the shader reads.
 std::vector<VertexSlot> slots_of(const MatchedBuffer& matched, std::size_t index) {
   const RecordLayout& record = matched.buffer.record;
-  std::map<std::uint64_t, std::vector<SlotAttribute>> planes;
+  std::map<std::uint64_t, std::vector<VertexSlot::Attribute>> planes;
   for (std::size_t i = 0; i < matched.feeds.size(); ++i) {
     const Feed& feed = matched.feeds[i];
-    const RecordAttribute& attribute = record.attributes[i];
+    const RecordLayout::Attribute& attribute = record.attributes[i];
     if (feed.input == nullptr) continue;
     const std::uint64_t plane = record.plane_of(attribute);
     for (std::uint32_t column = 0; column < attribute.columns; ++column) {
@@ -34,7 +34,7 @@ std::vector<VertexSlot> slots_of(const MatchedBuffer& matched, std::size_t index
   }
   std::vector<VertexSlot> slots;
   for (auto& [plane, attributes] : planes) {
-    std::ranges::sort(attributes, {}, &SlotAttribute::location);
+    std::ranges::sort(attributes, {}, &VertexSlot::Attribute::location);
     slots.push_back(
         {index, plane, static_cast<std::uint32_t>(record.stride), matched.buffer.step_mode, std::move(attributes)});
   }

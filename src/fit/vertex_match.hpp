@@ -4,7 +4,7 @@
 
 namespace tenon {
 
-/// What an attribute feeds: `RecordAttribute::columns` locations of one input, or nothing.
+/// What an attribute feeds: `RecordLayout::Attribute::columns` locations of one input, or nothing.
 struct Feed {
   const Variable* input = nullptr;
   std::uint32_t first_column = 0;

@@ -34,7 +34,7 @@ class BufferCheck {
     if (matched_.is_bound()) check_stride();
     for (std::size_t i = 0; i < matched_.feeds.size(); ++i) {
       const Feed& feed = matched_.feeds[i];
-      const RecordAttribute& attribute = record_.attributes[i];
+      const RecordLayout::Attribute& attribute = record_.attributes[i];
       if (!feed.is_bound()) continue;
       check_format(attribute, feed);
       check_offset(attribute, feed);
@@ -50,7 +50,7 @@ class BufferCheck {
   }
 
  private:
-  [[nodiscard]] std::string subject(const RecordAttribute& attribute) const {
+  [[nodiscard]] std::string subject(const RecordLayout::Attribute& attribute) const {
     return fmt::format("the attribute '{}' of the buffer '{}'", attribute.name, record_.name);
   }
 
@@ -78,7 +78,7 @@ class BufferCheck {
     }
   }
 
-  void check_format(const RecordAttribute& attribute, const Feed& feed) {
+  void check_format(const RecordLayout::Attribute& attribute, const Feed& feed) {
     const VertexFormat portable = portable_format(attribute.format, target_);
     if (portable == attribute.format) return;
     // The bytes are swapped on upload where tenon does the uploading.
@@ -91,7 +91,7 @@ class BufferCheck {
         fmt::format("convert the data to {}", to_string(portable)));
   }
 
-  void check_type(const RecordAttribute& attribute, const Variable& input) {
+  void check_type(const RecordLayout::Attribute& attribute, const Variable& input) {
     const Scalar wanted = base_type(input_shape(input)->component);
     const FormatInfo& format = info(attribute.format);
     if (shader_scalar_of(format.encoding) == wanted) {
@@ -109,7 +109,7 @@ class BufferCheck {
                   : fmt::format("use a {} format, or change the input's type", formats_for(wanted)));
   }
 
-  void check_offset(const RecordAttribute& attribute, const Feed& feed) {
+  void check_offset(const RecordLayout::Attribute& attribute, const Feed& feed) {
     const std::uint32_t multiple = offset_multiple(info(attribute.format), target_);
     if (attribute.offset % multiple != 0) {
       add(Severity::error,
@@ -136,15 +136,15 @@ class BufferCheck {
   /// Against the attributes before it. Components that the shader drops may overlap freely.
   void check_overlap(std::size_t index) {
     const auto end_of_read = [&](std::size_t i) {
-      const RecordAttribute& attribute = record_.attributes[i];
+      const RecordLayout::Attribute& attribute = record_.attributes[i];
       const FormatInfo& format = info(attribute.format);
       const std::uint32_t read = std::min(format.components, input_shape(*matched_.feeds[i].input)->rows);
       const std::uint32_t dropped = is_packed(format.encoding) ? 0 : format.components - read;
       return attribute.offset + attribute.size() - (dropped * (format.size / format.components));
     };
-    const RecordAttribute& attribute = record_.attributes[index];
+    const RecordLayout::Attribute& attribute = record_.attributes[index];
     for (std::size_t i = 0; i < index; ++i) {
-      const RecordAttribute& other = record_.attributes[i];
+      const RecordLayout::Attribute& other = record_.attributes[i];
       if (matched_.feeds[i].input == nullptr) continue;
       for (const std::uint64_t shift : {std::uint64_t{0}, record_.stride}) {
         if (attribute.offset >= end_of_read(i) + shift || other.offset + shift >= end_of_read(index)) continue;

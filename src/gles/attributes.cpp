@@ -24,7 +24,7 @@ GLenum type_of(Encoding encoding) {
 
 }  // namespace
 
-AttributePointer pointer_for(const VertexSlot& slot, const SlotAttribute& attribute) {
+AttributePointer pointer_for(const VertexSlot& slot, const VertexSlot::Attribute& attribute) {
   if (attribute.format == VertexFormat::unorm8x4_bgra) {
     fail(Id::vertex_format_unsupported, "'{}' is BGRA, which OpenGL ES cannot read; convert it to unorm8x4",
          attribute.name);
@@ -63,7 +63,7 @@ std::vector<AttributePointer> attribute_pointers(const VertexInput& input, std::
   }
   std::vector<AttributePointer> pointers;
   for (const VertexSlot& slot : input.slots) {
-    for (const SlotAttribute& attribute : slot.attributes) {
+    for (const VertexSlot::Attribute& attribute : slot.attributes) {
       AttributePointer pointer = pointer_for(slot, attribute);
       pointer.offset += slot.bind_offset;
       if (program) {

@@ -10,18 +10,18 @@ namespace {
 
 Features query_features(Context& context) {
   const Context::Current current{context};
-  const bool desktop = epoxy_is_desktop_gl();
-  const int version = epoxy_gl_version();
+  const bool desktop = is_desktop_gl();
+  const int version = gl_version();
   if (version < (desktop ? 33 : 30))
     fail(Id::device_unavailable, "tenon needs OpenGL ES 3.0 or OpenGL 3.3, and the context has {}.{}", version / 10,
          version % 10);
   const auto has = [&](int es, int full, const char* extension) {
-    return version >= (desktop ? full : es) || epoxy_has_gl_extension(extension);
+    return version >= (desktop ? full : es) || has_extension(extension);
   };
   return {.desktop = desktop,
           .compute = version >= (desktop ? 43 : 31),
           .base_vertex = desktop || version >= 32,
-          .copy_image = has(32, 43, "GL_EXT_copy_image") || epoxy_has_gl_extension("GL_OES_copy_image"),
+          .copy_image = has(32, 43, "GL_EXT_copy_image") || has_extension("GL_OES_copy_image"),
           .texture_views = has(99, 43, desktop ? "GL_ARB_texture_view" : "GL_OES_texture_view"),
           .cube_arrays = has(32, 40, "GL_EXT_texture_cube_map_array"),
           .anisotropy = has(99, 46, "GL_EXT_texture_filter_anisotropic"),
@@ -45,8 +45,8 @@ Limits query_limits(const Features& features) {
     return static_cast<std::uint32_t>(value);
   };
   const std::uint32_t attributes = std::min(get(GL_MAX_VERTEX_ATTRIBS), 64U);
-  const bool states_stride = epoxy_gl_version() >= (features.desktop ? 44 : 31);
-  Limits limits = limits_of(features.desktop ? Target::opengl : Target::gles);
+  const bool states_stride = gl_version() >= (features.desktop ? 44 : 31);
+  Limits limits = limits_of(is_webgl ? Target::webgl2 : (features.desktop ? Target::opengl : Target::gles));
   limits.vertex_buffers = limits.vertex_attributes = attributes;
   limits.vertex_stride = states_stride ? get(GL_MAX_VERTEX_ATTRIB_STRIDE) : limits.vertex_stride;
   limits.inter_stage_variables = get(GL_MAX_FRAGMENT_INPUT_COMPONENTS) / 4;
@@ -82,7 +82,7 @@ Limits query_limits(const Features& features) {
   limits.storage_binding_points = get_if_compute(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS);
   limits.texture_units = get(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
   limits.image_units = get_if_compute(GL_MAX_IMAGE_UNITS);
-  limits.doubles = features.desktop && epoxy_gl_version() >= 40;
+  limits.doubles = features.desktop && gl_version() >= 40;
   return limits;
 }
 
@@ -114,12 +114,13 @@ void narrow(const Features& features, BindGroupObject& group, BindGroupObject::E
 
 }  // namespace
 
-GlBackend::GlBackend(std::shared_ptr<Context> context, std::optional<void*> windows)
-    : context_(std::move(context)), windows_(windows), features_(query_features(*context_)) {
+GlBackend::GlBackend(std::shared_ptr<Context> context, std::optional<Window> window)
+    : context_(std::move(context)), window_(std::move(window)), features_(query_features(*context_)) {
   const Context::Current current{*context_};
-  const int version = epoxy_gl_version();
+  const int version = gl_version();
   info = {.adapter = reinterpret_cast<const char*>(glGetString(GL_RENDERER)),
-          .api = fmt::format("OpenGL{} {}.{}", features_.desktop ? "" : " ES", version / 10, version % 10),
+          .api = is_webgl ? "WebGL 2"
+                          : fmt::format("OpenGL{} {}.{}", features_.desktop ? "" : " ES", version / 10, version % 10),
           .language = Language::glsl,
           .glsl_version = fmt::format("{}0{}", version, features_.desktop ? "" : " es"),
           .limits = query_limits(features_)};
@@ -134,6 +135,7 @@ GlBackend::GlBackend(std::shared_ptr<Context> context, std::optional<void*> wind
                   .negative_base_vertex = features_.base_vertex,
                   .texture_layers = static_cast<std::uint32_t>(integer(GL_MAX_ARRAY_TEXTURE_LAYERS)),
                   .volume_side = static_cast<std::uint32_t>(integer(GL_MAX_3D_TEXTURE_SIZE)),
+                  .can_wait = !is_webgl,
                   .indirect_draws = features_.compute,
                   .indirect_index_offset = false};
 }
@@ -175,7 +177,7 @@ NativePtr GlBackend::make_pipeline(const std::shared_ptr<detail::NativeProgram>&
     pipeline->program = upright.flipped;
   }
   for (std::size_t slot = 0; slot < render->input.slots.size(); ++slot) {
-    for (const SlotAttribute& attribute : render->input.slots[slot].attributes)
+    for (const VertexSlot::Attribute& attribute : render->input.slots[slot].attributes)
       pipeline->pointers.emplace_back(pointer_for(render->input.slots[slot], attribute)).buffer = slot;
   }
   pipeline->primitive = render->primitive;
@@ -206,11 +208,6 @@ NativePtr GlBackend::make_bind_group(detail::NativeProgram& program, std::size_t
     group->entries.push_back(entry);
   }
   return group;
-}
-
-void GlBackend::require_reachable() {
-  if (!context_->is_owned() && !context_->is_current())
-    fail(Id::device_unavailable, "the adopted OpenGL context is not current");
 }
 
 void GlBackend::submit(const detail::CommandList& list) {

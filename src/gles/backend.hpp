@@ -12,13 +12,13 @@ using detail::NativePtr;
 
 class GlBackend final : public detail::Backend {
  public:
-  /// `windows` is the display of the windows that the context can show pictures in.
-  explicit GlBackend(std::shared_ptr<Context> context, std::optional<void*> windows = {});
+  /// `window` is the one that the context was made to show pictures in.
+  explicit GlBackend(std::shared_ptr<Context> context, std::optional<Window> window = {});
 
   [[nodiscard]] const std::shared_ptr<Context>& context() const noexcept { return context_; }
   [[nodiscard]] const Features& features() const noexcept { return features_; }
 
-  void require_reachable() override;
+  void require_reachable() override { context_->require_reachable(); }
   detail::FormatSupport support(TextureFormat format) override;
   NativePtr make_buffer(std::uint64_t size, detail::BufferUsages usages, std::string_view label) override;
   NativePtr make_texture(const TextureOptions& options) override;
@@ -42,7 +42,7 @@ class GlBackend final : public detail::Backend {
 
  private:
   std::shared_ptr<Context> context_;
-  std::optional<void*> windows_;
+  std::optional<Window> window_;
   Features features_;
   std::array<std::optional<Executor>, Context::lane_count> executors_;
   std::vector<std::pair<std::uint64_t, std::unique_ptr<Sync>>> fences_;

@@ -30,7 +30,8 @@ std::vector<Reported> uniform_members(GLuint program, GLuint block) {
       glGetActiveUniformsiv(program, 1, &index, property, &value);
       return value;
     };
-    GLint length = get(GL_UNIFORM_NAME_LENGTH);
+    GLint length = 0;
+    glGetProgramiv(program, GL_ACTIVE_UNIFORM_MAX_LENGTH, &length);
     std::string name(static_cast<std::size_t>(length), '\0');
     GLint size = 0;
     GLenum type = 0;

@@ -1,9 +1,5 @@
-#include <algorithm>
-
 #include "base/report.hpp"
-#include "base/text.hpp"
 #include "gles/backend.hpp"
-#include "gles/swapchain.hpp"
 #include "gpu/handles.hpp"
 
 namespace tenon::gles {
@@ -40,31 +36,6 @@ bool compares(const TextureObject& texture) {
 
 }  // namespace
 
-Device open(const OpenOptions& options) {
-  for (EGLDisplay display : options.window ? std::vector{display_of(*options.window)} : find_displays()) {
-    std::shared_ptr<Context> context = Context::create(display, options.desktop);
-    if (!context) continue;
-    auto backend = std::make_unique<GlBackend>(std::move(context),
-                                               options.window ? std::optional{options.window->display} : std::nullopt);
-    if (lower_case(backend->info.adapter).find(lower_case(options.adapter)) != std::string::npos)
-      return detail::make_device(std::move(backend));
-  }
-  if (!options.adapter.empty()) fail(Id::device_unavailable, "no OpenGL adapter is named '{}'", options.adapter);
-  fail(with_note(error(Id::device_unavailable, "EGL has no driver for OpenGL{}", options.desktop ? "" : " ES"),
-                 "libegl-mesa0 and libgl1-mesa-dri make one that needs no GPU"));
-}
-
-std::vector<DeviceInfo> adapters() {
-  std::vector<DeviceInfo> all;
-  for (EGLDisplay display : find_displays()) {
-    std::shared_ptr<Context> context = Context::create(display, false);
-    if (!context) continue;
-    const GlBackend backend{std::move(context)};
-    if (std::ranges::find(all, backend.info.adapter, &DeviceInfo::adapter) == all.end()) all.push_back(backend.info);
-  }
-  return all;
-}
-
 Device adopt() { return detail::make_device(std::make_unique<GlBackend>(std::make_shared<Context>())); }
 
 Pass wrap_framebuffer(const Device& device, const RenderTargetFormat& format, Sharing sharing) {
@@ -85,7 +56,7 @@ Buffer wrap_buffer(const Device& device, std::uint32_t name) {
     glGetBufferParameteri64v(GL_COPY_READ_BUFFER, parameter, &value);
     return static_cast<std::uint64_t>(value);
   };
-  auto object = std::make_shared<Object>(backend.context(), name, nullptr);
+  auto object = std::make_shared<BufferObject>(backend.context(), name, nullptr);
   object->is_immutable = backend.features().has_buffer_storage && get(GL_BUFFER_IMMUTABLE_STORAGE) != 0 &&
                          (get(GL_BUFFER_STORAGE_FLAGS) & GL_DYNAMIC_STORAGE_BIT) == 0;
   return detail::make_handle<Buffer>(
@@ -102,9 +73,9 @@ Texture wrap_texture(const Device& device, std::uint32_t name, const TextureOpti
   whole = detail::settled(whole);
   const auto object = std::make_shared<TextureObject>(backend.context(), name, nullptr, whole,
                                                       target_of(whole.dimension, whole.samples));
-  clear_errors();
+  take_error();
   std::ignore = BoundTexture{*object};
-  if (glGetError() != GL_NO_ERROR)
+  if (take_error() != GL_NO_ERROR)
     fail(Id::invalid_argument, "the texture {} is not a {} one", name, to_string(whole.dimension));
   const detail::ResourcePtr resource = detail::lent_resource(object);
   resource->is_volume = whole.dimension == TextureDimension::d3;
@@ -125,7 +96,12 @@ Sampler wrap_sampler(const Device& device, std::uint32_t name, const SamplerOpti
 }
 
 std::uint32_t native(const Sampler& sampler) { return native_of(*state_of(sampler)); }
-std::uint32_t native(const Buffer& buffer) { return native_of(*state_of(buffer)); }
 std::uint32_t native(const Texture& texture) { return native_of(*state_of(texture)); }
+
+std::uint32_t native(const Buffer& buffer) {
+  const GLuint name = native_of(*state_of(buffer));
+  buffer_of(*state_of(buffer)->resource->native).has_unseen_writes = true;
+  return name;
+}
 
 }  // namespace tenon::gles

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <epoxy/gl.h>
-
 #include <tenon/gpu/render_state.hpp>
 
 #include "base/report.hpp"
+#include "gles/gl.hpp"
 
 namespace tenon::gles {
 

@@ -155,8 +155,8 @@ void Executor::set_render_state() {
     stencil_ = *pipeline.stencil;
     set_stencil();
   }
-  // Once it is on, restart would apply to lists too.
-  enable(features_.desktop ? GL_PRIMITIVE_RESTART : GL_PRIMITIVE_RESTART_FIXED_INDEX, pipeline.restarts);
+  // Once it is on, restart would apply to lists too. On WebGL it is always on.
+  if (!is_webgl) enable(features_.desktop ? GL_PRIMITIVE_RESTART : GL_PRIMITIVE_RESTART_FIXED_INDEX, pipeline.restarts);
   mask_.reset();
   if (std::cmp_less(std::popcount(pipeline.written), pipeline.colors.size()))
     mask_.emplace(features_, pipeline.written, pipeline.colors.size());
@@ -225,7 +225,7 @@ void Executor::execute(const command::SetVertexBuffer& set) {
 void Executor::execute(const command::SetIndexBuffer& set) {
   indices_ = set;
   index_type_ = to_native(set.format);
-  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, object_of(*set.buffer).name);
+  buffer_of(*set.buffer).bind_as_indices();
   if (features_.desktop) glPrimitiveRestartIndex(set.format == IndexFormat::uint16 ? UINT16_MAX : UINT32_MAX);
 }
 
@@ -286,10 +286,7 @@ void Executor::execute(const command::DispatchIndirect& dispatch) {
 }
 
 void Executor::execute(const command::CopyBuffer& copy) {
-  glBindBuffer(GL_COPY_READ_BUFFER, object_of(*copy.from).name);
-  glBindBuffer(GL_COPY_WRITE_BUFFER, object_of(*copy.to).name);
-  glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(copy.from_offset),
-                      static_cast<GLintptr>(copy.to_offset), static_cast<GLsizeiptr>(copy.size));
+  buffer_of(*copy.to).copy(copy.to_offset, buffer_of(*copy.from), copy.from_offset, copy.size);
 }
 
 void Executor::execute(const command::CopyTextureToBuffer& copy) {

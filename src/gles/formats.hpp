@@ -1,8 +1,8 @@
 #pragma once
 
-#include <epoxy/gl.h>
-
 #include <tenon/shader/texture_format.hpp>
+
+#include "gles/gl.hpp"
 
 namespace tenon::gles {
 

@@ -49,6 +49,25 @@ void blit(const Layer& from, const Rect& rect, const Layer& to, GLbitfield what,
 
 }  // namespace
 
+std::unique_ptr<Object> link_covering(const std::shared_ptr<Context>& context, const Features& features,
+                                      const std::string& fragment) {
+  const std::string version = features.desktop ? "#version 330\n" : "#version 300 es\n";
+  return link_plain(
+      context, version + "void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }",
+      version + "precision highp float; precision highp int; uniform highp sampler2D source;" + fragment);
+}
+
+void cover(const Features& features, const Object& program, const TextureObject& source) {
+  glViewport(0, 0, static_cast<GLsizei>(source.options.width), static_cast<GLsizei>(source.options.height));
+  set_plain_rasterizer(features);
+  for (const GLenum off : {GL_CULL_FACE, GL_BLEND}) glDisable(off);
+  glUseProgram(program.name);
+  glActiveTexture(GL_TEXTURE0);
+  glBindSampler(0, 0);
+  const BoundTexture bound{source};
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
 std::uint32_t read_size(const Features& features, const TextureObject& sample, bool renders) {
   const TextureFormat format = sample.options.format;
   if (is_compressed(format)) return 0;
@@ -63,27 +82,16 @@ std::shared_ptr<TextureObject> PixelMover::depth_bits(const TextureObject& textu
                                                       std::uint32_t layer, const Rect& rect) {
   const std::shared_ptr<Context>& context = texture.context;
   if (!depth_reader_) {
-    const std::string version = features_.desktop ? "#version 330\n" : "#version 300 es\n";
-    depth_reader_ = link_plain(
-        context,
-        version + "void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }",
-        version +
-            "precision highp float; precision highp int; uniform highp sampler2D depths; out uint bits;"
-            "void main() { bits = floatBitsToUint(texelFetch(depths, ivec2(gl_FragCoord.xy), 0).r); }");
+    depth_reader_ = link_covering(
+        context, features_,
+        "out uint bits; void main() { bits = floatBitsToUint(texelFetch(source, ivec2(gl_FragCoord.xy), 0).r); }");
   }
   const auto flat = allocate_texture(context, {rect.width, rect.height, texture.options.format});
   auto bits = allocate_texture(context, {rect.width, rect.height, TextureFormat::r32uint});
   blit({&texture, level, layer}, rect, {flat.get()}, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
   const std::unique_ptr<Object> framebuffer = framebuffer_for({bits.get()});
   glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer->name);
-  glViewport(0, 0, static_cast<GLsizei>(rect.width), static_cast<GLsizei>(rect.height));
-  set_plain_rasterizer(features_);
-  glDisable(GL_CULL_FACE);
-  glUseProgram(depth_reader_->name);
-  glActiveTexture(GL_TEXTURE0);
-  glBindSampler(0, 0);
-  const BoundTexture bound{*flat};
-  glDrawArrays(GL_TRIANGLES, 0, 3);
+  cover(features_, *depth_reader_, *flat);
   return bits;
 }
 

@@ -4,6 +4,12 @@
 
 namespace tenon::gles {
 
+/// A program whose fragment stage, given with no version, runs for each pixel and reads the sampler `source`.
+[[nodiscard]] std::unique_ptr<Object> link_covering(const std::shared_ptr<Context>& context, const Features& features,
+                                                    const std::string& fragment);
+/// Draws with such a program into the bound framebuffer, which has the texture's size.
+void cover(const Features& features, const Object& program, const TextureObject& source);
+
 /// See `FormatSupport`. `sample` is a texture of the format.
 [[nodiscard]] std::uint32_t read_size(const Features& features, const TextureObject& sample, bool renders);
 

@@ -153,8 +153,8 @@ class BindPoints {
     }
     if (most == 0) return;
     const std::vector<std::byte> zeros(static_cast<std::size_t>(most));
-    program.spare_buffer =
-        allocate_buffer(program.object.context, GL_COPY_WRITE_BUFFER, zeros.size(), zeros.data(), GL_STATIC_DRAW);
+    program.spare_buffer = BufferObject::allocate(program.object.context, GL_COPY_WRITE_BUFFER, zeros.size(),
+                                                  zeros.data(), GL_STATIC_DRAW);
   }
 
  private:
@@ -210,7 +210,7 @@ std::shared_ptr<ProgramObject> link_program(const std::shared_ptr<Context>& cont
   program->description = description;
   const GLuint name = program->name;
   for (const EntryPoint* entry : description.entries) attach_stage(*program, features, entry->stage, is_flipped);
-  for (const SlotAttribute& input : description.inputs) {
+  for (const VertexSlot::Attribute& input : description.inputs) {
     if (input.column == 0) glBindAttribLocation(name, input.location, input.name.c_str());
   }
   glLinkProgram(name);

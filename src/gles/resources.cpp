@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/report.hpp"
 #include "gles/backend.hpp"
 #include "gles/enums.hpp"
@@ -6,72 +8,54 @@
 namespace tenon::gles {
 namespace {
 
-using detail::BufferUsage;
-
 /// Versions and extensions say less surely than a trial what a driver can do.
 bool takes_samples(const std::shared_ptr<Context>& context, TextureFormat format, std::uint32_t samples) {
+  if constexpr (is_webgl) {  // Its own answer is sure, and a trial that failed would write to the console.
+    std::array<GLint, 8> counts{};
+    glGetInternalformativ(GL_RENDERBUFFER, find_pixel_format(format)->internal, GL_SAMPLES, counts.size(),
+                          counts.data());
+    return std::ranges::count(counts, static_cast<GLint>(samples)) > 0;
+  }
   const std::shared_ptr<TextureObject> trial = allocate_texture(context, {.format = format, .samples = samples});
   GLint given = 0;
   glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_SAMPLES, &given);
-  return std::cmp_equal(given, samples) && framebuffer_for({trial.get()}) != nullptr;
+  return std::cmp_equal(given, samples) && can_draw_to(*trial);
 }
 
 }  // namespace
-
-std::shared_ptr<Object> allocate_buffer(const std::shared_ptr<Context>& context, GLenum target, std::uint64_t size,
-                                        const std::byte* bytes, GLenum hint) {
-  GLuint name = 0;
-  glGenBuffers(1, &name);
-  glBindBuffer(target, name);
-  glBufferData(target, static_cast<GLsizeiptr>(size), bytes, hint);
-  return std::make_shared<Object>(context, name, [](GLuint own) { glDeleteBuffers(1, &own); });
-}
 
 detail::FormatSupport GlBackend::support(TextureFormat format) {
   if (const auto known = formats_.find(format); known != formats_.end()) return known->second;
   if (find_pixel_format(format) == nullptr) return {.exists = false, .sample_counts = 0};
   const Context::Current current{*context_};
-  clear_errors();
+  take_error();
   const TextureFormatInfo& about = tenon::info(format);
   const std::shared_ptr<TextureObject> sample =
       allocate_texture(context_, {about.block_width, about.block_height, format});
-  detail::FormatSupport found{.exists = glGetError() == GL_NO_ERROR,
+  detail::FormatSupport found{.exists = take_error() == GL_NO_ERROR,
                               .sample_counts = 0,
                               .blends = about.sample_type == SampleType::filterable_float || features_.blends_float32};
-  if (found.exists && !is_compressed(format) && framebuffer_for({sample.get()})) {
+  if (found.exists && !is_compressed(format) && can_draw_to(*sample)) {
     found.sample_counts = 1;
     for (std::uint32_t samples = 2; samples <= 16; samples *= 2)
       found.sample_counts |= takes_samples(context_, format, samples) ? samples : 0;
   }
   found.read_size = read_size(features_, *sample, found.sample_counts != 0);
-  clear_errors();
+  take_error();
   return formats_[format] = found;
 }
 
 NativePtr GlBackend::make_buffer(std::uint64_t size, detail::BufferUsages usages, std::string_view /*label*/) {
   const Context::Current current{*context_};
   clear_errors();
-  NativePtr buffer;
-  if (usages.has(BufferUsage::download)) {
-    buffer = allocate_buffer(context_, GL_COPY_WRITE_BUFFER, size, nullptr, GL_STREAM_READ);
-  } else {
-    // llvmpipe waits for the shaders that read a buffer only if it was made as storage.
-    const GLenum target =
-        usages.has(BufferUsage::storage) && features_.compute ? GL_SHADER_STORAGE_BUFFER : GL_COPY_WRITE_BUFFER;
-    buffer = allocate_buffer(context_, target, size, std::vector<std::byte>(size).data(), GL_DYNAMIC_DRAW);
-  }
+  NativePtr buffer = BufferObject::make(context_, features_, size, usages);
   check_errors("a buffer");
   return buffer;
 }
 
 void GlBackend::write_buffer(Native& buffer, std::uint64_t offset, std::span<const std::byte> bytes) {
   const Context::Current current{*context_};
-  const auto start = static_cast<GLintptr>(offset);
-  const auto size = static_cast<GLsizeiptr>(bytes.size());
-  glBindBuffer(GL_COPY_WRITE_BUFFER, object_of(buffer).name);
-  if (!object_of(buffer).is_immutable) return glBufferSubData(GL_COPY_WRITE_BUFFER, start, size, bytes.data());
-  const NativePtr source = allocate_buffer(context_, GL_COPY_READ_BUFFER, bytes.size(), bytes.data(), GL_STREAM_COPY);
-  glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, start, size);
+  buffer_of(buffer).write(offset, bytes);
 }
 
 NativePtr GlBackend::make_texture(const TextureOptions& options) {
@@ -81,6 +65,7 @@ NativePtr GlBackend::make_texture(const TextureOptions& options) {
   clear_errors();
   const std::shared_ptr<TextureObject> texture = allocate_texture(context_, options);
   check_errors("a texture");
+  if (is_webgl) return texture;  // It clears a texture by itself.
   if (options.samples == 1) {
     const std::vector<std::byte> zeros(detail::whole_level(options, 0).bytes());
     for (std::uint32_t level = 0; level < options.mip_levels; ++level) {

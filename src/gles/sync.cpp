@@ -29,15 +29,7 @@ bool Sync::has_passed(bool waits) const {
 
 void Mapping::read(const std::function<void(std::span<const std::byte>)>& take) {
   const Context::Current current{*object_of(*buffer_).context};
-  glBindBuffer(GL_COPY_READ_BUFFER, object_of(*buffer_).name);
-  const auto unmap = [](const void* /*bytes*/) { glUnmapBuffer(GL_COPY_READ_BUFFER); };
-  const std::unique_ptr<const void, decltype(unmap)> mapped{
-      glMapBufferRange(GL_COPY_READ_BUFFER, 0, static_cast<GLsizeiptr>(size_), GL_MAP_READ_BIT)};
-  if (!mapped) {
-    check_errors("to map a buffer");
-    fail(Id::driver_error, "OpenGL could not map a buffer");
-  }
-  take({static_cast<const std::byte*>(mapped.get()), size_});
+  buffer_of(*buffer_).read(size_, take);
 }
 
 }  // namespace tenon::gles

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gles/context.hpp"
+#include "gles/buffer.hpp"
 
 namespace tenon::gles {
 

@@ -26,21 +26,25 @@ GLenum depth_point(TextureFormat format) {
   return format == TextureFormat::depth24plus_stencil8 ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
 }
 
-/// Null if the driver cannot draw to these.
+void bind_for_drawing(GLuint framebuffer) { glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer); }
+
+bool is_complete(const Object& framebuffer) {
+  const Bound bound{GL_DRAW_FRAMEBUFFER_BINDING, framebuffer.name, bind_for_drawing};
+  return glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+}
+
 std::unique_ptr<Object> make_framebuffer(const std::shared_ptr<Context>& context, std::span<const Layer> colors,
                                          const Layer& depth) {
   GLuint name = 0;
   glGenFramebuffers(1, &name);
   auto framebuffer = std::make_unique<Object>(context, name, [](GLuint own) { glDeleteFramebuffers(1, &own); });
   framebuffer->only_lane = context->lane();
-  const Bound bound{GL_DRAW_FRAMEBUFFER_BINDING, name,
-                    [](GLuint each) { glBindFramebuffer(GL_DRAW_FRAMEBUFFER, each); }};
+  const Bound bound{GL_DRAW_FRAMEBUFFER_BINDING, name, bind_for_drawing};
   std::vector<GLenum> points;
   for (const Layer& color : colors)
     attach(points.emplace_back(GL_COLOR_ATTACHMENT0 + static_cast<GLenum>(points.size())), color);
   if (depth.texture != nullptr) attach(depth_point(depth.texture->options.format), depth);
   glDrawBuffers(static_cast<GLsizei>(points.size()), points.data());
-  if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) framebuffer.reset();
   return framebuffer;
 }
 
@@ -71,6 +75,8 @@ std::unique_ptr<Object> framebuffer_for(const Layer& only) {
                                                 : make_framebuffer(context, {&only, 1}, {});
 }
 
+bool can_draw_to(const TextureObject& texture) { return is_complete(*framebuffer_for({&texture})); }
+
 TargetObject::TargetObject(std::shared_ptr<Context> context, const detail::Attachments& attachments)
     : context_(std::move(context)) {
   in_this_lane(attachments);
@@ -83,8 +89,9 @@ const TargetObject::Framebuffers& TargetObject::in_this_lane(const detail::Attac
   std::ranges::transform(attachments.colors, std::back_inserter(colors), layer_of);
   for (const detail::Attachment& resolve : attachments.resolves)
     own.resolves.push_back(resolve.texture ? framebuffer_for(layer_of(resolve)) : nullptr);
-  own.drawn = make_framebuffer(context_, colors, layer_of(attachments.depth));
-  if (!own.drawn) fail(Id::target_unsupported, "this OpenGL driver cannot draw to these formats together");
+  std::unique_ptr<Object> drawn = make_framebuffer(context_, colors, layer_of(attachments.depth));
+  if (!is_complete(*drawn)) fail(Id::target_unsupported, "this OpenGL driver cannot draw to these formats together");
+  own.drawn = std::move(drawn);
   return own;
 }
 

@@ -35,7 +35,8 @@ struct Layer {
   std::uint32_t layer = 0;
 };
 
-/// For that alone, as a colour or as depth. Null if the driver cannot draw to it.
+[[nodiscard]] bool can_draw_to(const TextureObject& texture);
+/// For that alone, as a colour or as depth.
 [[nodiscard]] std::unique_ptr<Object> framebuffer_for(const Layer& only);
 
 /// Sets what a pass on one of tenon's targets needs, so that each pixel is written.

@@ -103,7 +103,7 @@ std::shared_ptr<TextureObject> make_view(const TextureObject& texture, const det
   const bool is_volume = part.dimension == TextureDimension::d3;
   std::shared_ptr<TextureObject> view = name_texture(
       texture.context, {.format = texture.options.format, .mip_levels = part.levels, .dimension = part.dimension});
-  const auto texture_view = epoxy_is_desktop_gl() ? glTextureView : glTextureViewOES;
+  const auto texture_view = is_desktop_gl() ? glTextureView : glTextureViewOES;
   texture_view(view->name, view->target, texture.name, texture.format.internal, part.first_level, part.levels,
                part.first_layer, is_volume ? 1 : part.layers);
   make_complete(*view);
@@ -112,6 +112,9 @@ std::shared_ptr<TextureObject> make_view(const TextureObject& texture, const det
 
 void write_pixels(const TextureObject& texture, const detail::TextureRegion& region,
                   std::span<const std::byte> pixels) {
+  // WebGL takes an array of the channels' type, which cannot start at just any address.
+  if (is_webgl && reinterpret_cast<std::uintptr_t>(pixels.data()) % 4 != 0)
+    return write_pixels(texture, region, std::vector(pixels.begin(), pixels.end()));
   const BoundTexture bound{texture};
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   const Bound alignment{GL_UNPACK_ALIGNMENT, 1,

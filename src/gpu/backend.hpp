@@ -28,6 +28,7 @@ struct Capabilities {
   bool negative_base_vertex = true;
   std::uint32_t texture_layers = 256;
   std::uint32_t volume_side = 256;
+  bool can_wait = true;  ///< In a browser a fence passes only after the program has returned to it.
   bool indirect_draws = true;
   bool indirect_index_offset = true;        ///< The indices of an indirect draw may start anywhere in their buffer.
   std::uint32_t target_bytes = UINT32_MAX;  ///< The most that the `target_cost` of a pass's colours may add up to.
@@ -70,7 +71,7 @@ struct ProgramDescription {
   std::vector<const EntryPoint*> entries{};  ///< Vertex and fragment, or compute.
   std::vector<BindGroupLayout> groups{};
   std::vector<const Binding*> loose_uniforms{};  ///< Or push constants.
-  std::vector<SlotAttribute> inputs{};
+  std::vector<VertexSlot::Attribute> inputs{};
   std::string label{};
   bool filters_as_bound = false;         ///< The layouts are tenon's, and may change with the textures that are bound.
   std::optional<DrawRecords> records{};  ///< For the variant that draws merged draws. The last group is theirs.

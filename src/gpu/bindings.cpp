@@ -114,7 +114,7 @@ void Bindings::set_dynamic_offset(std::string_view name, std::uint64_t offset) {
   slot.set_dynamic_offset(offset);
 }
 
-std::shared_ptr<detail::Reading> Bindings::start_reading(std::string_view path, const detail::HostType& host) const {
+std::shared_ptr<detail::Awaited> Bindings::start_reading(std::string_view path, const detail::HostType& host) const {
   const BindingSlot& slot = resolve(path);
   detail::Editor& editor = slot.editor();
   if (slot.source == Source::unset) fail(slot.info->declared.source, Id::binding_unset, "'{}' is not set", slot.name());

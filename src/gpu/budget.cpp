@@ -24,7 +24,8 @@ void Budget::note_submission() {
   if (!unfinished_.empty()) retire(0);
   if (unfenced_ < bytes_for_a_fence) return;
   // One submission of any size may be under way, so a single large upload is never waited for.
-  while (unfinished_.size() > 1 && statistics_.pending_bytes - unfenced_ > unfinished_bytes) {
+  while (backend_.capabilities.can_wait && unfinished_.size() > 1 &&
+         statistics_.pending_bytes - unfenced_ > unfinished_bytes) {
     ++statistics_.waits;
     retire(unfinished_.front().fence);
   }
@@ -32,8 +33,9 @@ void Budget::note_submission() {
 }
 
 void Budget::wait() {
-  ++statistics_.waits;
   add_fence();
+  if (!backend_.capabilities.can_wait) return retire(0);
+  ++statistics_.waits;
   retire(last_fence_);
 }
 

@@ -24,7 +24,7 @@ class Budget {
   [[nodiscard]] bool is_spent() const noexcept { return weight_ >= unsubmitted_bytes; }
 
   void note_submission();
-  /// Waits for all submissions.
+  /// Waits for all submissions, where the backend can.
   void wait();
 
  private:

@@ -16,7 +16,7 @@ void add_to_key(CacheKey& key, std::span<const VertexSlot> slots) {
   key.add(slots.size());
   for (const VertexSlot& slot : slots) {
     key.add(slot.stride, slot.step_mode, slot.attributes.size());
-    for (const SlotAttribute& attribute : slot.attributes)
+    for (const VertexSlot::Attribute& attribute : slot.attributes)
       key.add(attribute.format, attribute.offset, attribute.location, attribute.input);
   }
 }

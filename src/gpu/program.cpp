@@ -42,7 +42,7 @@ std::string key_of(const ProgramDescription& description) {
     add_to_key(key, group);
     for (const BindGroupEntry& entry : group.entries) key.add(entry.name);
   }
-  for (const SlotAttribute& input : description.inputs) key.add(input.name, input.location);
+  for (const VertexSlot::Attribute& input : description.inputs) key.add(input.name, input.location);
   for (const Override& constant : description.shader.layout().overrides) {
     if (constant.is_given) key.add(constant.name, std::bit_cast<std::uint64_t>(*constant.value));
   }

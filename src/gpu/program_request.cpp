@@ -94,7 +94,7 @@ ProgramDescription describe(const ProgramRequest& request, const Backend& backen
     description.groups = {named_group(used)};
     for (const VertexSlot& slot : request.vertex_slots)
       description.inputs.insert(description.inputs.end(), slot.attributes.begin(), slot.attributes.end());
-    std::ranges::sort(description.inputs, {}, &SlotAttribute::location);
+    std::ranges::sort(description.inputs, {}, &VertexSlot::Attribute::location);
   } else if (request.bind_groups.empty()) {
     description.groups = derive_bind_groups(layout, {entry_names, hints, false});
     prefer_dynamic_offsets(description.groups, hints, backend.info.limits);

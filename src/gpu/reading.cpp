@@ -38,7 +38,4 @@ void Reading::finish(void* value) {
       [&](std::span<const std::byte> bytes) { decode_(bytes.subspan(wanted_.offset, wanted_.size), value); });
 }
 
-bool is_ready(Reading& reading) { return reading.is_ready(); }
-void finish(Reading& reading, void* value) { reading.finish(value); }
-
 }  // namespace tenon::detail

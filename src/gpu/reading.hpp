@@ -4,8 +4,8 @@
 
 namespace tenon::detail {
 
-/// What lies behind a `Pending`.
-class Reading {
+/// Bytes on their way to the CPU, and what to make of them.
+class Reading final : public Awaited {
  public:
   /// Makes the value, which is of the `Pending`'s type, from the bytes.
   using Decode = std::function<void(std::span<const std::byte> bytes, void* value)>;
@@ -17,8 +17,8 @@ class Reading {
   /// Of a buffer that `Scheduler::fetch` gave.
   Reading(std::shared_ptr<DeviceState> device, ResourcePtr fetched, Decode decode);
 
-  [[nodiscard]] bool is_ready() { return !download_ || download_->is_ready(); }
-  void finish(void* value);
+  [[nodiscard]] bool is_ready() override { return !download_ || download_->is_ready(); }
+  void finish(void* value) override;
 
  private:
   void start_download();

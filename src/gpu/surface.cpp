@@ -19,7 +19,7 @@ struct detail::SurfaceState {
 
 Surface::Surface(const Device& device, Window window, const SurfaceOptions& options) {
   const bool is_given = window.system == Window::System::x11 ? window.display != nullptr && window.x11_window != 0
-                                                             : window.handle != nullptr;
+                                                             : window.handle != nullptr || !window.canvas.empty();
   if (!is_given || !window.size) fail(Id::invalid_argument, "the window lacks its native handles or its size");
   std::unique_ptr<detail::Swapchain> swapchain =
       detail::state_of(device)->backend().make_swapchain(window, options.srgb);

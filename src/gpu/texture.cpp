@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/report.hpp"
+#include "base/to_size.hpp"
 #include "gpu/reading.hpp"
 
 // Moving pixels to and from textures.
@@ -91,7 +92,7 @@ void Texture::write(std::span<const std::byte> pixels, const std::optional<Rect>
   detail::Resource& resource = *state_->resource;
   std::vector<std::byte> flipped;
   if (resource.rows == Rows::bottom_first)
-    pixels = flipped = tight_rows(pixels, {place.row_bytes(), info(place.format).size, true}, place);
+    pixels = flipped = tight_rows(pixels, {to_size(place.row_bytes()), info(place.format).size, true}, place);
   state_->device->scheduler().write(resource, place, pixels);
   if (resource.rows == Rows::unsettled) resource.rows = Rows::top_first;
 }
@@ -112,7 +113,8 @@ Pending<Image> Texture::read_later(const std::optional<Rect>& region) const {
   const TextureRegion place = region_of(*state_, region);
   const std::size_t step = state_->device->backend().support(place.format).read_size;
   if (step == 0) fail(Id::target_unsupported, "this device cannot read {} back", to_string(place.format));
-  const Spacing spacing{round_up(step * place.rect.width, 256), step, state_->resource->rows == Rows::bottom_first};
+  const Spacing spacing{to_size(round_up(step * place.rect.width, 256)), step,
+                        state_->resource->rows == Rows::bottom_first};
   TextureRegion result = place;
   if (is_depth(place.format)) result.format = TextureFormat::r32float;
   const auto decode = [spacing, result](std::span<const std::byte> bytes, void* value) {

@@ -15,7 +15,7 @@ VertexFormat format_for(const VertexView& values) {
 }
 
 /// Stands for a shader that reads every attribute as it is.
-EntryPoint reading_all(std::span<const BufferLayout> buffers, std::span<const AttributeData> data) {
+EntryPoint reading_all(std::span<const BufferLayout> buffers, std::span<const NamedVertices> data) {
   EntryPoint entry;
   for (const BufferLayout& buffer : buffers) {
     for (const AttributeLayout& attribute : attributes_of(buffer)) {
@@ -23,7 +23,7 @@ EntryPoint reading_all(std::span<const BufferLayout> buffers, std::span<const At
         fail(Id::vertex_layout_invalid, "a mesh with no shader needs names, but '{}' has an attribute by location",
              buffer.name);
       const FormatInfo& format = info(attribute.format);
-      const AttributeData* given = find_named(data, attribute.attribute);
+      const NamedVertices* given = find_named(data, attribute.attribute);
       const Type column = Type::vector(shader_scalar_of(format.encoding), format.components, scalar);
       const std::uint32_t columns = given != nullptr ? given->values.columns : 1;
       entry.inputs.push_back({attribute.attribute, {}, columns > 1 ? Type::array(column, columns) : column});
@@ -35,11 +35,11 @@ EntryPoint reading_all(std::span<const BufferLayout> buffers, std::span<const At
 }  // namespace
 
 VertexArray::VertexArray(const Device& device, std::span<const BufferLayout> buffers,
-                         std::span<const AttributeData> attributes, std::optional<IndexView> indices,
+                         std::span<const NamedVertices> attributes, std::optional<IndexView> indices,
                          Topology topology) {
   std::vector<BufferLayout> layout{buffers.begin(), buffers.end()};
   std::vector<std::string> flat_lists;
-  for (const AttributeData& attribute : attributes) {
+  for (const NamedVertices& attribute : attributes) {
     const auto lists_it = [&](const BufferLayout& buffer) {
       return std::ranges::count(attributes_of(buffer), attribute.name, &AttributeLayout::attribute) > 0;
     };
@@ -66,7 +66,7 @@ VertexArray::~VertexArray() = default;
 
 void VertexArray::fail_moved() { fail(Id::invalid_argument, "the vertex array was moved from"); }
 
-void VertexArray::set_attributes(std::span<const AttributeData> attributes) { state().set_attributes(attributes); }
+void VertexArray::set_attributes(std::span<const NamedVertices> attributes) { state().set_attributes(attributes); }
 void VertexArray::set_buffer(std::string_view name, std::span<const std::byte> bytes) {
   state().set_buffer(name, bytes);
 }

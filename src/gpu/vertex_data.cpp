@@ -10,12 +10,12 @@
 namespace tenon::detail {
 namespace {
 
-bool same_attribute(const RecordAttribute& a, const RecordAttribute& b) {
+bool same_attribute(const RecordLayout::Attribute& a, const RecordLayout::Attribute& b) {
   return a.name == b.name && a.format == b.format && a.offset == b.offset && a.columns == b.columns;
 }
 
-VertexView view_of(std::span<const std::byte> bytes, const RecordLayout& layout, const RecordAttribute& attribute,
-                   std::uint64_t count) {
+VertexView view_of(std::span<const std::byte> bytes, const RecordLayout& layout,
+                   const RecordLayout::Attribute& attribute, std::uint64_t count) {
   VertexView view = attribute_view(bytes, {layout.name, layout.stride, {attribute}}, attribute.name);
   view.count = std::min<std::uint64_t>(view.count, count);
   return view;
@@ -26,8 +26,8 @@ std::uint64_t records_in(const RecordLayout& layout, std::uint64_t size) {
 }
 
 /// Swapping the channels in place would spoil another attribute that reads the same bytes.
-void require_swappable(const RecordAttribute& swizzled, const RecordLayout& read, std::uint64_t size) {
-  for (const RecordAttribute& other : read.attributes) {
+void require_swappable(const RecordLayout::Attribute& swizzled, const RecordLayout& read, std::uint64_t size) {
+  for (const RecordLayout::Attribute& other : read.attributes) {
     if (other.name == swizzled.name || !read.share_bytes(swizzled, other, read.count_in(size))) continue;
     fail(with_note(
         error(Id::vertex_format_unsupported, "'{}' is BGRA and shares bytes with '{}', which this device cannot read",
@@ -72,15 +72,15 @@ std::size_t VertexState::buffer_holding(std::string_view attribute) const {
 }
 
 /// Completes the data for one buffer from what it holds already, and lists the attributes that it will then hold.
-void VertexState::gather(std::size_t buffer, std::vector<AttributeData>& given, RecordLayout& layout) const {
+void VertexState::gather(std::size_t buffer, std::vector<NamedVertices>& given, RecordLayout& layout) const {
   const Records& records = records_[buffer];
   const RecordLayout& whole = buffers_[buffer].record;
   layout = {whole.name, whole.stride};
   std::ranges::copy_if(whole.attributes, std::back_inserter(layout.attributes),
-                       [&](const RecordAttribute& each) { return find_named(given, each.name) != nullptr; });
+                       [&](const RecordLayout::Attribute& each) { return find_named(given, each.name) != nullptr; });
   if (layout.attributes.size() == whole.attributes.size()) return;
   const bool keeps = !records.data.range && count_vertices(layout, given) == records.count;
-  for (const RecordAttribute& attribute : whole.attributes) {
+  for (const RecordLayout::Attribute& attribute : whole.attributes) {
     if (find_named(given, attribute.name) != nullptr) continue;
     if (keeps && find_named(records.held.attributes, attribute.name) != nullptr) {
       given.push_back({attribute.name, view_of(records.data.bytes, whole, attribute, records.count)});
@@ -93,15 +93,15 @@ void VertexState::gather(std::size_t buffer, std::vector<AttributeData>& given, 
   }
 }
 
-void VertexState::set_attributes(std::span<const AttributeData> attributes) {
+void VertexState::set_attributes(std::span<const NamedVertices> attributes) {
   struct Update {
-    std::vector<AttributeData> given;
+    std::vector<NamedVertices> given;
     RecordLayout layout;
     std::vector<std::byte> fresh;
     std::uint64_t count = 0;
   };
   std::map<std::size_t, Update> updates;
-  for (const AttributeData& attribute : attributes) updates[buffer_holding(attribute.name)].given.push_back(attribute);
+  for (const NamedVertices& attribute : attributes) updates[buffer_holding(attribute.name)].given.push_back(attribute);
   for (auto& [buffer, update] : updates) {
     const std::size_t given = update.given.size();
     gather(buffer, update.given, update.layout);
@@ -130,7 +130,7 @@ void VertexState::set_constant(std::string_view name, const VertexView& value) {
   const RecordLayout& whole = buffers_[buffer].record;
   if (whole.attributes.size() > 1)
     fail(Id::invalid_argument, "'{}' shares the buffer '{}', so it cannot be a constant", name, whole.name);
-  set_attributes(std::array{AttributeData{name, value}});
+  set_attributes(std::array{NamedVertices{name, value}});
   records_[buffer].constant = true;
   settle();
 }
@@ -165,7 +165,7 @@ void VertexState::set_buffer(std::string_view name, std::span<const std::byte> b
   Records& records = accept_records(buffer, bytes.size());
   records.data.bytes.assign(bytes.begin(), bytes.end());
   for (const std::string& swizzled : records.swizzled) {
-    const RecordAttribute& attribute = *find_named(records.held.attributes, swizzled);
+    const RecordLayout::Attribute& attribute = *find_named(records.held.attributes, swizzled);
     const VertexView view = view_of(records.data.bytes, records.held, attribute, records.count);
     for (std::size_t i = 0; i < view.count * view.columns; ++i) {
       std::byte* const texel =
@@ -190,6 +190,8 @@ void VertexState::set_buffer(std::string_view name, const BufferRange& range) {
 void VertexState::set_indices(IndexView indices, std::optional<IndexFormat> format) {
   revise();
   const IndexRange range = index_range(indices, topology);
+  // WebGL 2 would restart a list at 65535.
+  if (range.end == 0x10000 && device->limits().target == Target::webgl2) format.reset();
   const IndexFormat chosen = format.value_or(smallest_index_format(range));
   device->scheduler().check_buffer_size(index_bytes(indices.count, chosen));
   // Only a format that is too narrow can be refused, and then the old indices must survive.
@@ -217,9 +219,9 @@ Diagnostics VertexState::inherit(const VertexState& old) {
     if (before.data.version == 0) continue;
     const auto records =
         std::ranges::find(records_, before.read.name, [](const Records& each) { return each.read.name; });
-    const auto is_held = [&](const RecordAttribute& needed) {
+    const auto is_held = [&](const RecordLayout::Attribute& needed) {
       return std::ranges::any_of(before.held.attributes,
-                                 [&](const RecordAttribute& held) { return same_attribute(held, needed); });
+                                 [&](const RecordLayout::Attribute& held) { return same_attribute(held, needed); });
     };
     if (records == records_.end() || before.read.stride != records->read.stride ||
         !std::ranges::all_of(records->read.attributes, is_held)) {

@@ -23,7 +23,7 @@ std::uint32_t what_is_left(std::uint64_t size, std::uint32_t first) {
 void VertexState::fail_incomplete(const VertexFeed& feed) const {
   Diagnostics found;
   for (std::size_t i = 0; i < records_.size(); ++i) {
-    for (const RecordAttribute& attribute : feed.read[i].attributes) {
+    for (const RecordLayout::Attribute& attribute : feed.read[i].attributes) {
       if (records_[i].data.version > 0 && find_named(records_[i].held.attributes, attribute.name) != nullptr) continue;
       found.push_back(error(Id::vertex_data_missing, "the input '{}' has no data: the buffer '{}' {}", attribute.name,
                             feed.read[i].name, records_[i].data.version > 0 ? "was set without it" : "is not set"));

@@ -21,7 +21,7 @@ BufferLayout stated(const VertexBuffer& buffer) {
   const RecordLayout& record = buffer.record;
   BufferLayout layout{
       .name = record.name, .byte_stride = static_cast<std::uint32_t>(record.stride), .step_mode = buffer.step_mode};
-  for (const RecordAttribute& attribute : record.attributes) {
+  for (const RecordLayout::Attribute& attribute : record.attributes) {
     const auto offset = static_cast<std::uint32_t>(attribute.offset);
     if (attribute.columns == 1) layout.attributes.push_back({attribute.name, attribute.format, offset});
     for (std::uint32_t column = 0; column < attribute.columns && attribute.columns > 1; ++column) {
@@ -33,7 +33,7 @@ BufferLayout stated(const VertexBuffer& buffer) {
 }
 
 /// Whether a shader's input, or one column of it, takes the attribute.
-bool takes(const SlotAttribute& input, const RecordAttribute& attribute) {
+bool takes(const VertexSlot::Attribute& input, const RecordLayout::Attribute& attribute) {
   return input.name == attribute.name || fmt::format("{}[{}]", input.name, input.column) == attribute.name;
 }
 
@@ -45,7 +45,7 @@ VertexState::VertexState(std::shared_ptr<DeviceState> owner, const EntryPoint& e
   VertexInput input = resolve_vertex_input(entry, layout, {device->limits(), true, true});
   records_.resize(input.buffers.size());
   for (std::size_t i = 0; i < records_.size(); ++i) {
-    for (RecordAttribute& attribute : input.buffers[i].record.attributes) {
+    for (RecordLayout::Attribute& attribute : input.buffers[i].record.attributes) {
       if (std::exchange(attribute.format, device_format(attribute.format)) != attribute.format)
         records_[i].swizzled.push_back(attribute.name);
     }
@@ -72,9 +72,9 @@ VertexFeed& VertexState::add_feed(const EntryPoint& entry) {
 
 VertexFeed& VertexState::add_feed(VertexInput input) {
   auto feed = std::make_unique<VertexFeed>(VertexFeed{std::move(input)});
-  std::map<std::uint32_t, const SlotAttribute*> by_location;
+  std::map<std::uint32_t, const VertexSlot::Attribute*> by_location;
   for (VertexSlot& slot : feed->input.slots) {
-    for (SlotAttribute& attribute : slot.attributes) {
+    for (VertexSlot::Attribute& attribute : slot.attributes) {
       attribute.format = device_format(attribute.format);
       by_location[attribute.location] = &attribute;
     }
@@ -85,7 +85,7 @@ VertexFeed& VertexState::add_feed(VertexInput input) {
   for (const VertexBuffer& buffer : buffers_) {
     RecordLayout& read = feed->read.emplace_back(RecordLayout{buffer.record.name, buffer.record.stride});
     std::ranges::copy_if(
-        buffer.record.attributes, std::back_inserter(read.attributes), [&](const RecordAttribute& attribute) {
+        buffer.record.attributes, std::back_inserter(read.attributes), [&](const RecordLayout::Attribute& attribute) {
           return std::ranges::any_of(by_location, [&](const auto& fed) { return takes(*fed.second, attribute); });
         });
   }
@@ -96,7 +96,7 @@ VertexFeed& VertexState::add_feed(VertexInput input) {
 std::optional<std::uint64_t> VertexState::count_for(const VertexFeed& feed, std::size_t buffer) const {
   const Records& records = records_[buffer];
   const RecordLayout& read = feed.read[buffer];
-  const auto is_held = [&](const RecordAttribute& each) {
+  const auto is_held = [&](const RecordLayout::Attribute& each) {
     return find_named(records.held.attributes, each.name) != nullptr;
   };
   if (records.data.version == 0 || !std::ranges::all_of(read.attributes, is_held)) return std::nullopt;

@@ -60,7 +60,7 @@ class VertexState {
   std::vector<std::string>
       flat_lists;  ///< Attributes that were given as plain numbers, with no format or shader to group them.
 
-  void set_attributes(std::span<const AttributeData> attributes);
+  void set_attributes(std::span<const NamedVertices> attributes);
   void set_buffer(std::string_view name, std::span<const std::byte> bytes);
   void set_buffer(std::string_view name, const BufferRange& range);
   void set_constant(std::string_view name, const VertexView& value);
@@ -111,7 +111,7 @@ class VertexState {
   [[nodiscard]] std::size_t buffer_named(std::string_view name) const;
   [[nodiscard]] std::size_t buffer_holding(std::string_view attribute) const;
   [[nodiscard]] Records& accept_records(std::size_t buffer, std::uint64_t size);
-  void gather(std::size_t buffer, std::vector<AttributeData>& given, RecordLayout& layout) const;
+  void gather(std::size_t buffer, std::vector<NamedVertices>& given, RecordLayout& layout) const;
   void settle();
   void settle(VertexFeed& feed);
   void revise() noexcept {

@@ -3,6 +3,7 @@
 #include <tenon/base/limits.hpp>
 
 #include "base/report.hpp"
+#include "base/to_size.hpp"
 #include "layout/nodes.hpp"
 
 namespace tenon::detail {
@@ -88,7 +89,7 @@ const std::shared_ptr<const Plan>& Editor::plan_for(const HostType& host, const 
 Edit Editor::store(std::size_t size, const Plan& plan, std::size_t offset, const void* value) const {
   plan.check(value);
   const Type& type = plan.block().type;
-  if (!type.is_runtime_sized()) return sparing_gaps({offset, type.size(), size, value, &plan}, type);
+  if (!type.is_runtime_sized()) return sparing_gaps({offset, to_size(type.size()), size, value, &plan}, type);
   const std::size_t taken = plan.size_for(value);
   return {offset, taken, within_limit(offset + taken), value, &plan};
 }
@@ -124,8 +125,8 @@ Edit Editor::set_elements(std::size_t size, std::string_view path, std::size_t f
   const Plan& plan = *plan_for(host, place.type, path, true);
   plan.check(values);
   // Under the scalar rules the last element has no padding of its own, so a whole stride would reach the next member.
-  const std::size_t start = std::min<std::size_t>(first * place.type.stride(), room);
-  return {place.offset + start, std::min(plan.size_for(values), room - start), size, values, &plan};
+  const std::size_t start = std::min<std::uint64_t>(first * place.type.stride(), room);
+  return {to_size(place.offset + start), std::min(plan.size_for(values), room - start), size, values, &plan};
 }
 
 Edit Editor::set_bytes(std::span<const std::byte> laid_out) const {
@@ -141,7 +142,7 @@ Edit Editor::set_bytes(std::span<const std::byte> laid_out) const {
 
 Edit Editor::zero(std::size_t size, std::string_view path) const {
   const Place place = locate(layout_, path);
-  return sparing_gaps({place.offset, span_of(size, place.type, place.offset).size, size}, place.type);
+  return sparing_gaps({to_size(place.offset), to_size(span_of(size, place.type, place.offset).size), size}, place.type);
 }
 
 Edit Editor::resize(std::size_t length) const {

@@ -1,6 +1,7 @@
 #include <tenon/pack/field.hpp>
 
 #include "base/report.hpp"
+#include "base/to_size.hpp"
 
 namespace tenon::detail {
 
@@ -13,7 +14,7 @@ FieldInfo::FieldInfo(const HostType& host, std::uint32_t host_code, const BlockL
 FieldCursor resolve_field(const HostType& host, std::uint32_t host_code, const BlockLayout& block,
                           std::string_view path) {
   const auto info = std::make_shared<FieldInfo>(host, host_code, block, path);
-  return {info, info->is_direct && info->indices.empty() ? info->root : 0, info->place.offset};
+  return {info, info->is_direct && info->indices.empty() ? info->root : 0, to_size(info->place.offset)};
 }
 
 void fail_index(const FieldCursor& cursor, std::size_t index) {

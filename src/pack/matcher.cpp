@@ -4,6 +4,7 @@
 
 #include "base/report.hpp"
 #include "base/text.hpp"
+#include "base/to_size.hpp"
 #include "layout/nodes.hpp"
 #include "pack/steps.hpp"
 
@@ -116,7 +117,8 @@ class Matcher {
   void pair(const std::string& path, const HostType& host, const Type& type, Offsets at, bool zero_filled = false) {
     if (const Member* only = lone_member_for(host, type)) {
       pad(at.gpu, at.gpu + only->offset);
-      pair(fmt::format("{}.{}", path, only->name), host, only->type, {at.host, at.gpu + only->offset}, zero_filled);
+      pair(fmt::format("{}.{}", path, only->name), host, only->type, {at.host, to_size(at.gpu + only->offset)},
+           zero_filled);
       if (!type.is_runtime_sized()) pad(at.gpu + only->offset + only->type.size(), at.gpu + type.size());
     } else if (type.is_numeric()) {
       pair_numeric(path, host, type, at);
@@ -204,7 +206,11 @@ class Matcher {
     }
     if (host.kind == Kind::range) {
       open(path,
-           {.takes_elements = true, .zero_filled = zero_filled, .host = at.host, .count = type.count(), .range = &host},
+           {.takes_elements = true,
+            .zero_filled = zero_filled,
+            .host = at.host,
+            .count = to_size(type.count()),
+            .range = &host},
            [&] { repeat(path, *host.element, type, {0, at.gpu}, type.count(), zero_filled); });
     } else if (host.count > 0 && (runtime || host.count == type.count())) {
       repeat(path, *host.element, type, at, host.count);
@@ -231,10 +237,10 @@ class Matcher {
                                     .zero_filled = zero_filled,
                                     .host = at.host,
                                     .gpu = at.gpu,
-                                    .size = array.element().size(),
+                                    .size = to_size(array.element().size()),
                                     .count = count,
                                     .host_stride = element.size,
-                                    .gpu_stride = array.stride()},
+                                    .gpu_stride = to_size(array.stride())},
                                    [&] { pair(path + "[]", element, array.element(), {0, 0}); });
     const Step& last = match_.steps.back();
     const bool one_copy = match_.steps[index].body == 1 && last.kind == Step::Kind::copy && last.size == element.size &&
@@ -268,7 +274,8 @@ class Matcher {
       }
       expect_same(inner, "the offset", given->offset, member->offset);
       pad(end, at.gpu + member->offset);
-      pair(inner, *given->type, member->type, {at.host + given->offset, at.gpu + member->offset}, given->zero_filled);
+      pair(inner, *given->type, member->type, {at.host + given->offset, to_size(at.gpu + member->offset)},
+           given->zero_filled);
       end = at.gpu + member->offset + member->type.size();
     }
     if (!type.is_runtime_sized()) pad(end, at.gpu + type.size());

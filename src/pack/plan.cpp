@@ -6,14 +6,6 @@
 #include "pack/matcher.hpp"
 
 namespace tenon::detail {
-namespace {
-
-const Type& array_in(const BlockLayout& block) {
-  const Member* only = lone_member(block.type);
-  return only != nullptr ? only->type : block.type;
-}
-
-}  // namespace
 
 bool Step::may_be_refused() const noexcept {
   if (kind == Kind::open) return count > 0;
@@ -46,39 +38,6 @@ std::size_t Plan::write_checked(std::span<std::byte> out, const void* value) con
   check(value);
   write(out.data(), value);
   return size;
-}
-
-ElementRoute element_route(const HostType& host, const BlockLayout& block) {
-  const bool fits_whole = !has_errors(check_fit(host, block));
-  if (block.stride > 0)
-    return fits_whole || host.element == nullptr ? ElementRoute{block, block.as_array()}
-                                                 : ElementRoute{block.as_array()};
-  const Type& array = array_in(block);
-  if (!array.is_array() || fits_whole) return {block};
-  const BlockLayout element{block.name + "[]", array.element()};
-  // Where neither fits, the message is about the likelier.
-  const bool is_struct_of_array =
-      block.type.is_struct() && host.members.size() == 1 && host.members[0].type->element != nullptr;
-  const bool is_element = !has_errors(check_fit(host, element)) || (host.element == nullptr && !is_struct_of_array);
-  return is_element ? ElementRoute{element, block} : ElementRoute{block};
-}
-
-void fail_not_an_array(const BlockLayout& block) {
-  fail(Id::type_mismatch, "'{}' takes one value of this type, not a list of them", block.name);
-}
-
-Diagnostics check_fit(const HostType& host, const BlockLayout& block) {
-  return match(host, block, Matching::plain).faults;
-}
-
-Diagnostics check_offsets(const HostType& host, const BlockLayout& block) {
-  const ElementRoute route = element_route(host, block);
-  Diagnostics found = match(host, route.value, Matching::offsets).faults;
-  if (const std::uint64_t stride = route.array ? array_in(*route.array).stride() : host.size; stride != host.size) {
-    found.push_back(error(Id::offset_mismatch, "'{}' has a stride of {} in the shader, but {} in C++", block.name,
-                          stride, host.size));
-  }
-  return found;
 }
 
 }  // namespace tenon::detail

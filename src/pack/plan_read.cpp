@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/report.hpp"
+#include "base/to_size.hpp"
 #include "pack/copy.hpp"
 #include "pack/steps.hpp"
 
@@ -65,8 +66,8 @@ void Plan::read(std::span<const std::byte> in, void* value) const {
   const std::size_t needed = runtime_array_ ? runtime_array_->size_for(tail_->count) : data_end(block_.type);
   if (in.size() < needed) fail_short_span(needed, in.size());
   if (whole_ && whole_->can_read) return whole_->movers->read(*whole_, in.data(), value, 1);
-  Reader{labels_, runtime_array_ ? runtime_array_->length_in(in.size()) : 0}.read(steps_, in.data(),
-                                                                                  static_cast<std::byte*>(value));
+  Reader{labels_, runtime_array_ ? to_size(runtime_array_->length_in(in.size())) : 0}.read(
+      steps_, in.data(), static_cast<std::byte*>(value));
 }
 
 }  // namespace tenon::detail

@@ -1,5 +1,7 @@
 #include <tenon/pack/vertices.hpp>
 
+#include <tenon/layout/type.hpp>
+
 #include "base/report.hpp"
 #include "base/text.hpp"
 

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t least_vertices = 96;
 
 bool suits(const RecordLayout& layout) {
-  const auto is_words = [](const RecordAttribute& attribute) {
+  const auto is_words = [](const RecordLayout::Attribute& attribute) {
     return attribute.columns == 1 && info(attribute.format).encoding != Encoding::float64 &&
            attribute.offset % 4 == 0 && attribute.size() % 4 == 0;
   };
@@ -20,7 +20,7 @@ bool suits(const RecordLayout& layout) {
          layout.attributes.size() <= Weave::most_strands && std::ranges::all_of(layout.attributes, is_words);
 }
 
-void add_strand(Weave& weave, std::size_t strand, const RecordAttribute& attribute, std::size_t lanes) {
+void add_strand(Weave& weave, std::size_t strand, const RecordLayout::Attribute& attribute, std::size_t lanes) {
   const std::size_t offset = attribute.offset / 4;
   const std::size_t words = attribute.size() / 4;
   weave.strands[strand].words = words;
@@ -46,7 +46,7 @@ std::optional<std::size_t> first_aligned(const std::byte* out, std::size_t strid
 /// Turns batches of one attribute into a strand. The commonest conversions are looked up once, not for each batch.
 class Spinner {
  public:
-  void prepare(const RecordAttribute& attribute, const VertexView& values, const VertexKernels& kernels) {
+  void prepare(const RecordLayout::Attribute& attribute, const VertexView& values, const VertexKernels& kernels) {
     to_ = element_of(attribute.format);
     from_ = shaped(values, to_.components, 1, attribute.name);
     const bool is_dense = from_.stride == from_.element_size();
@@ -86,7 +86,7 @@ class Spinner {
 
 }  // namespace
 
-VertexRun weave_records(std::byte* out, const RecordLayout& layout, std::span<const AttributeData> attributes,
+VertexRun weave_records(std::byte* out, const RecordLayout& layout, std::span<const NamedVertices> attributes,
                         std::size_t count, const VertexKernels& kernels) {
   if (count < least_vertices || !suits(layout) || kernels.weave[attributes.size() - 1] == nullptr) return {};
   const std::optional<std::size_t> aligned = first_aligned(out, layout.stride);
@@ -99,7 +99,7 @@ VertexRun weave_records(std::byte* out, const RecordLayout& layout, std::span<co
   weave.streams = aligned && count * layout.stride >= streaming_bytes;
   std::array<Spinner, Weave::most_strands> spinners;
   for (std::size_t i = 0; i < attributes.size(); ++i) {
-    const RecordAttribute& attribute = layout.attributes[i];
+    const RecordLayout::Attribute& attribute = layout.attributes[i];
     spinners[i].prepare(attribute, find_named(attributes, attribute.name)->values, kernels);
     add_strand(weave, i, attribute, kernels.lanes());
   }

@@ -17,7 +17,7 @@ struct VertexRun {
 /// Writes most records of a layout whose attributes are whole words, by permuting vectors. Returns those that it wrote:
 /// none if the layout, the count or the instruction set does not suit. The data must have passed `count_vertices`.
 [[nodiscard]] VertexRun weave_records(std::byte* out, const RecordLayout& layout,
-                                      std::span<const AttributeData> attributes, std::size_t count,
+                                      std::span<const NamedVertices> attributes, std::size_t count,
                                       const VertexKernels& kernels);
 
 }  // namespace tenon::detail

@@ -9,7 +9,7 @@ std::vector<BufferLayout> from_webgpu(std::span<const VertexBufferLayout> buffer
     if (buffer.attributes.empty()) continue;
     BufferLayout layout{
         .name = "buffer" + std::to_string(slot), .byte_stride = buffer.array_stride, .step_mode = buffer.step_mode};
-    for (const VertexAttribute& attribute : buffer.attributes) {
+    for (const VertexBufferLayout::Attribute& attribute : buffer.attributes) {
       layout.attributes.push_back(
           {.format = attribute.format, .byte_offset = attribute.offset, .location = attribute.shader_location});
     }

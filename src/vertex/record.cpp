@@ -12,7 +12,8 @@ namespace {
 
 std::uint64_t end_of_first_record(const RecordLayout& layout) noexcept {
   std::uint64_t end = 0;
-  for (const RecordAttribute& attribute : layout.attributes) end = std::max(end, attribute.offset + attribute.size());
+  for (const RecordLayout::Attribute& attribute : layout.attributes)
+    end = std::max(end, attribute.offset + attribute.size());
   return end;
 }
 
@@ -31,11 +32,12 @@ std::uint64_t RecordLayout::count_in(std::uint64_t size) const noexcept {
 
 bool RecordLayout::is_interleaved() const noexcept { return end_of_first_record(*this) <= stride; }
 
-std::uint64_t RecordLayout::plane_of(const RecordAttribute& attribute) const noexcept {
+std::uint64_t RecordLayout::plane_of(const RecordLayout::Attribute& attribute) const noexcept {
   return stride == 0 ? 0 : attribute.offset - (attribute.offset % stride);
 }
 
-bool RecordLayout::share_bytes(const RecordAttribute& a, const RecordAttribute& b, std::uint64_t count) const noexcept {
+bool RecordLayout::share_bytes(const RecordLayout::Attribute& a, const RecordLayout::Attribute& b,
+                               std::uint64_t count) const noexcept {
   if (count == 0) return false;
   const auto [low, high] = a.offset < b.offset ? std::pair{&a, &b} : std::pair{&b, &a};
   const std::uint64_t gap = high->offset - low->offset;

@@ -57,7 +57,7 @@ VertexInputState vertex_input_state(const VertexInput& input) {
     const bool per_vertex = slot.step_mode == StepMode::vertex;
     state.bindings.push_back(
         {binding, slot.stride, per_vertex ? VK_VERTEX_INPUT_RATE_VERTEX : VK_VERTEX_INPUT_RATE_INSTANCE});
-    for (const SlotAttribute& attribute : slot.attributes) {
+    for (const VertexSlot::Attribute& attribute : slot.attributes) {
       if (is_integer(info(attribute.format).encoding) && is_float(attribute.input)) {
         fail(Id::vertex_format_type,
              "Vulkan cannot feed the float input '{}' from {}; resolve with limits_of(Target::vulkan)", attribute.name,

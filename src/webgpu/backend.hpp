@@ -4,14 +4,12 @@
 
 #include "webgpu/blitter.hpp"
 #include "webgpu/health.hpp"
+#include "webgpu/platform.hpp"
 
 namespace tenon::webgpu {
 
 using detail::Native;
 using detail::NativePtr;
-
-/// Lets callbacks run. With `waits` it may block until the GPU is done. The one place where implementations differ.
-void process_events(WGPUInstance instance, WGPUDevice device, bool waits);
 
 class WebGpuBackend final : public detail::Backend {
  public:
@@ -22,8 +20,10 @@ class WebGpuBackend final : public detail::Backend {
   [[nodiscard]] WGPUDevice device() const noexcept { return device_.get(); }
   void submit(const std::function<void(WGPUCommandEncoder, Blitter&)>& encode);
   /// Makes the calls inside error scopes, since wgpu-native aborts on an error outside one, and throws what they catch.
+  /// In a browser, a later submission throws it.
   void checked(std::string_view what, const std::function<void()>& calls);
   void require_device() const { health_->require_device(); }
+  void throw_fault() const { health_->throw_fault(); }
   void poll(bool waits);
 
   detail::FormatSupport support(TextureFormat format) override;

@@ -78,8 +78,8 @@ WGPURenderPipeline Blitter::pipeline(Source source, WGPUTextureFormat format) {
 }
 
 void Blitter::draw(WGPUCommandEncoder encoder, Source source, WGPUTextureView from, WGPUTexture to, std::uint32_t level,
-                   std::uint32_t layer) {
-  auto* const drawing = pipeline(source, wgpuTextureGetFormat(to));
+                   std::uint32_t layer, std::optional<WGPUTextureFormat> format) {
+  auto* const drawing = pipeline(source, format.value_or(wgpuTextureGetFormat(to)));
   const Owned<WGPUBindGroupLayout> layout = own(wgpuRenderPipelineGetBindGroupLayout(drawing, 0));
   std::array<WGPUBindGroupEntry, 2> entries{};
   entries[0].binding = static_cast<std::uint32_t>(source);
@@ -91,7 +91,7 @@ void Blitter::draw(WGPUCommandEncoder encoder, Source source, WGPUTextureView fr
   bound.entries = entries.data();
   const Owned<WGPUBindGroup> group = own(wgpuDeviceCreateBindGroup(device_, &bound));
 
-  const AttachedView target{to, level, layer};
+  const AttachedView target{to, level, layer, format};
   WGPURenderPassColorAttachment color{};
   color.view = target.view.get();
   color.depthSlice = target.slice;
@@ -129,8 +129,8 @@ Owned<WGPUTexture> Blitter::depth_as_floats(WGPUCommandEncoder encoder, WGPUText
   return floats;
 }
 
-void Blitter::stretch(WGPUCommandEncoder encoder, WGPUTexture from, WGPUTexture to) {
-  draw(encoder, Source::flat, view_of(from, {0, 1, 0, 1}).get(), to, 0, 0);
+void Blitter::stretch(WGPUCommandEncoder encoder, WGPUTexture from, WGPUTexture to, WGPUTextureFormat format) {
+  draw(encoder, Source::flat, view_of(from, {0, 1, 0, 1}).get(), to, 0, 0, format);
 }
 
 }  // namespace tenon::webgpu

@@ -21,8 +21,8 @@ class Blitter {
   /// A new `r32float` texture with the depths of one level of one layer.
   [[nodiscard]] Owned<WGPUTexture> depth_as_floats(WGPUCommandEncoder encoder, WGPUTexture texture, std::uint32_t level,
                                                    std::uint32_t layer);
-  /// Stretches one 2D texture over another.
-  void stretch(WGPUCommandEncoder encoder, WGPUTexture from, WGPUTexture to);
+  /// Stretches one 2D texture over another, which is seen as having `format`.
+  void stretch(WGPUCommandEncoder encoder, WGPUTexture from, WGPUTexture to, WGPUTextureFormat format);
 
  private:
   /// Each is a fragment entry point, and the number of its texture.
@@ -30,7 +30,7 @@ class Blitter {
 
   [[nodiscard]] WGPURenderPipeline pipeline(Source source, WGPUTextureFormat format);
   void draw(WGPUCommandEncoder encoder, Source source, WGPUTextureView from, WGPUTexture to, std::uint32_t level,
-            std::uint32_t layer);
+            std::uint32_t layer, std::optional<WGPUTextureFormat> format = {});
 
   WGPUDevice device_;
   Owned<WGPUTexture> byte_row_;

@@ -62,7 +62,7 @@ WGPUTextureViewDimension to_native(TextureDimension dimension) {
 VertexBuffers::VertexBuffers(const VertexInput& input) {
   for (const VertexSlot& slot : input.slots) {
     std::vector<WGPUVertexAttribute>& attributes = attributes_.emplace_back();
-    for (const SlotAttribute& attribute : slot.attributes) {
+    for (const VertexSlot::Attribute& attribute : slot.attributes) {
       WGPUVertexAttribute& next = attributes.emplace_back();
       next.format = to_native(attribute.format);
       next.offset = attribute.offset;

@@ -52,7 +52,7 @@ Limits from_native(const NativeLimits& native) {
       .push_constant_size = native.pushed_bytes(),
       .uniform_binding_size = native.maxUniformBufferBindingSize,
       .storage_binding_size = native.maxStorageBufferBindingSize,
-      .buffer_size = native.maxBufferSize / 4 * 4,
+      .buffer_size = std::min<std::uint64_t>(native.maxBufferSize, PTRDIFF_MAX) / 4 * 4,
       .uniform_offset_alignment = native.minUniformBufferOffsetAlignment,
       .storage_offset_alignment = native.minStorageBufferOffsetAlignment,
       .texture_side = native.maxTextureDimension2D,
@@ -79,35 +79,44 @@ Owned<WGPUInstance> make_instance() {
   return instance;
 }
 
-/// The answer to a request for an adapter or a device.
+/// The answer to a request for an adapter or a device. The callback has a share, since the asker may be dropped first.
 template <class Handle>
-struct Answer {
-  bool done = false;
-  Owned<Handle> handle;
-  std::string message;
+class Request {
+ public:
+  struct Answer {
+    Owned<Handle> handle;
+    std::string message;
+  };
 
   template <class CallbackInfo>
   CallbackInfo callback() {
     CallbackInfo result{};
     result.mode = WGPUCallbackMode_AllowProcessEvents;
-    result.userdata1 = this;
+    result.userdata1 = new Request{*this};
     result.callback = [](auto /*status*/, Handle given, WGPUStringView text, void* data, void* /*unused*/) {
-      *static_cast<Answer*>(data) = {true, own(given), to_text(text)};
+      *std::unique_ptr<Request> { static_cast<Request*>(data) } -> answer_ = Answer{own(given), to_text(text)};
     };
     return result;
   }
+  [[nodiscard]] std::optional<Answer>& answer() const noexcept { return *answer_; }
+
+ private:
+  std::shared_ptr<std::optional<Answer>> answer_ = std::make_shared<std::optional<Answer>>();
 };
 
-/// The fastest first.
-std::vector<Owned<WGPUAdapter>> find_adapters(WGPUInstance instance) {
-  std::vector<Owned<WGPUAdapter>> found;
+Request<WGPUAdapter> request_fastest(WGPUInstance instance) {
   WGPURequestAdapterOptions options{};
   options.featureLevel = WGPUFeatureLevel_Core;
   options.powerPreference = WGPUPowerPreference_HighPerformance;
-  Answer<WGPUAdapter> best;
-  wgpuInstanceRequestAdapter(instance, &options, best.callback<WGPURequestAdapterCallbackInfo>());
-  while (!best.done) process_events(instance, nullptr, true);
-  if (best.handle) found.push_back(std::move(best.handle));
+  Request<WGPUAdapter> request;
+  wgpuInstanceRequestAdapter(instance, &options, request.callback<WGPURequestAdapterCallbackInfo>());
+  return request;
+}
+
+/// The fastest first. It may be null.
+std::vector<Owned<WGPUAdapter>> find_adapters([[maybe_unused]] WGPUInstance instance, Owned<WGPUAdapter> fastest) {
+  std::vector<Owned<WGPUAdapter>> found;
+  if (fastest) found.push_back(std::move(fastest));
 #ifdef TENON_WGPU_NATIVE
   std::vector<WGPUAdapter> all(wgpuInstanceEnumerateAdapters(instance, nullptr, nullptr));
   if (!all.empty()) wgpuInstanceEnumerateAdapters(instance, nullptr, all.data());
@@ -120,6 +129,7 @@ DeviceInfo describe(WGPUAdapter adapter) {
   WGPUAdapterInfo about{};
   wgpuAdapterGetInfo(adapter, &about);
   DeviceInfo result{.adapter = to_text(about.device), .api = "WebGPU"};
+  if (result.adapter.empty()) result.adapter = to_text(about.vendor) + ' ' + to_text(about.architecture);
   if (about.backendType == WGPUBackendType_Vulkan) result.api += " on Vulkan";
   if (about.backendType == WGPUBackendType_Metal) result.api += " on Metal";
   if (about.backendType == WGPUBackendType_D3D12) result.api += " on Direct3D 12";
@@ -131,7 +141,7 @@ DeviceInfo describe(WGPUAdapter adapter) {
   return result;
 }
 
-Owned<WGPUDevice> request_device(WGPUInstance instance, WGPUAdapter adapter, const Health& health) {
+Request<WGPUDevice> request_device(WGPUAdapter adapter, const Health& health) {
   std::vector features{WGPUFeatureName_ShaderF16,
                        WGPUFeatureName_IndirectFirstInstance,
                        WGPUFeatureName_TextureCompressionBC,
@@ -150,12 +160,70 @@ Owned<WGPUDevice> request_device(WGPUInstance instance, WGPUAdapter adapter, con
   descriptor.requiredFeatures = features.data();
   descriptor.requiredLimits = &limits;
   descriptor.deviceLostCallbackInfo = health.on_loss();
-  Answer<WGPUDevice> answer;
-  wgpuAdapterRequestDevice(adapter, &descriptor, answer.callback<WGPURequestDeviceCallbackInfo>());
-  while (!answer.done) process_events(instance, nullptr, true);
-  if (!answer.handle) fail(Id::device_unavailable, "the WebGPU adapter gave no device: {}", answer.message);
-  return std::move(answer.handle);
+  if (is_browser) descriptor.uncapturedErrorCallbackInfo = health.on_fault();
+  Request<WGPUDevice> request;
+  wgpuAdapterRequestDevice(adapter, &descriptor, request.callback<WGPURequestDeviceCallbackInfo>());
+  return request;
 }
+
+/// Asks for an adapter, and then for a device, as each answer comes in.
+class Opening final : public detail::Awaited {
+ public:
+  explicit Opening(const OpenOptions& options) : wanted_(options.adapter) {}
+
+  bool is_ready() override {
+    if (device_ || refusal_) return true;
+    process_events(instance_.get(), nullptr, false);
+    if (!adapter_ && fastest_.answer()) choose_adapter();
+    if (adapter_ && request_.answer()) take_device();
+    return device_ || refusal_;
+  }
+
+  void finish(void* value) override {
+    while (!is_ready()) process_events(instance_.get(), nullptr, true);
+    if (refusal_) fail(*refusal_);
+    *static_cast<std::optional<Device>*>(value) = device_;
+  }
+
+ private:
+  void choose_adapter() {
+    for (Owned<WGPUAdapter>& adapter : find_adapters(instance_.get(), std::move(fastest_.answer()->handle))) {
+      about_ = describe(adapter.get());
+      if (lower_case(about_.adapter).find(lower_case(wanted_)) == std::string::npos) continue;
+      adapter_ = std::move(adapter);
+      request_ = request_device(adapter_.get(), *health_);
+      return;
+    }
+    refusal_ = !wanted_.empty()
+                   ? error(Id::device_unavailable, "no WebGPU adapter is named '{}'", wanted_)
+                   : with_note(error(Id::device_unavailable, "there is no WebGPU adapter"),
+                               is_browser ? "this browser has none, or the page is not from HTTPS or localhost"
+                                          : "install a Vulkan driver; mesa-vulkan-drivers has one that needs no GPU");
+  }
+
+  void take_device() {
+    auto& [device, message] = *request_.answer();
+    if (!device) {
+      refusal_ = error(Id::device_unavailable, "the WebGPU adapter gave no device: {}", message);
+      return;
+    }
+    auto backend = std::make_unique<WebGpuBackend>(std::move(instance_), std::move(adapter_), std::move(device),
+                                                   std::move(health_));
+    backend->info.adapter = std::move(about_.adapter);
+    backend->info.api = std::move(about_.api);
+    device_ = detail::make_device(std::move(backend));
+  }
+
+  std::string wanted_;
+  std::unique_ptr<Health> health_ = std::make_unique<Health>();
+  Owned<WGPUInstance> instance_ = make_instance();
+  Request<WGPUAdapter> fastest_ = request_fastest(instance_.get());
+  Owned<WGPUAdapter> adapter_;
+  DeviceInfo about_;
+  Request<WGPUDevice> request_;
+  std::optional<Device> device_;
+  std::optional<Diagnostic> refusal_;
+};
 
 }  // namespace
 
@@ -173,6 +241,7 @@ WebGpuBackend::WebGpuBackend(Owned<WGPUInstance> instance, Owned<WGPUAdapter> ad
   if (wgpuDeviceHasFeature(device_.get(), static_cast<WGPUFeatureName>(WGPUNativeFeature_PushConstants)) == 0)
     info.limits.push_constant_size = 0;
 #endif
+  capabilities.can_wait = !is_browser;
   capabilities.texture_layers = limits.maxTextureArrayLayers;
   capabilities.volume_side = limits.maxTextureDimension3D;
   // wgpu-native 27 may state none, and has the default then.
@@ -184,7 +253,9 @@ WebGpuBackend::WebGpuBackend(Owned<WGPUInstance> instance, Owned<WGPUAdapter> ad
 std::vector<DeviceInfo> adapters() {
   const Owned<WGPUInstance> instance = make_instance();
   std::vector<DeviceInfo> all;
-  for (const Owned<WGPUAdapter>& adapter : find_adapters(instance.get())) {
+  const Request<WGPUAdapter> fastest = request_fastest(instance.get());
+  while (!fastest.answer()) process_events(instance.get(), nullptr, true);
+  for (const Owned<WGPUAdapter>& adapter : find_adapters(instance.get(), std::move(fastest.answer()->handle))) {
     DeviceInfo next = describe(adapter.get());
     if (std::ranges::none_of(
             all, [&](const DeviceInfo& known) { return known.adapter == next.adapter && known.api == next.api; }))
@@ -193,22 +264,10 @@ std::vector<DeviceInfo> adapters() {
   return all;
 }
 
-Device open(const OpenOptions& options) {
-  Owned<WGPUInstance> instance = make_instance();
-  for (Owned<WGPUAdapter>& adapter : find_adapters(instance.get())) {
-    DeviceInfo about = describe(adapter.get());
-    if (lower_case(about.adapter).find(lower_case(options.adapter)) == std::string::npos) continue;
-    auto health = std::make_unique<Health>();
-    Owned<WGPUDevice> device = request_device(instance.get(), adapter.get(), *health);
-    auto backend =
-        std::make_unique<WebGpuBackend>(std::move(instance), std::move(adapter), std::move(device), std::move(health));
-    backend->info.adapter = std::move(about.adapter);
-    backend->info.api = std::move(about.api);
-    return detail::make_device(std::move(backend));
-  }
-  if (!options.adapter.empty()) fail(Id::device_unavailable, "no WebGPU adapter is named '{}'", options.adapter);
-  fail(with_note(error(Id::device_unavailable, "there is no WebGPU adapter"),
-                 "install a Vulkan driver; mesa-vulkan-drivers has one that needs no GPU"));
+Pending<Device> open_later(const OpenOptions& options) {
+  return detail::Internals::handle<Pending<Device>>(std::make_shared<Opening>(options));
 }
+
+Device open(const OpenOptions& options) { return open_later(options).wait(); }
 
 }  // namespace tenon::webgpu

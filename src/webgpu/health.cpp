@@ -11,6 +11,7 @@ namespace {
 
 struct Reports {
   std::optional<std::string> loss;
+  std::optional<std::string> fault;
   std::uint64_t passed_fence = 0;
 };
 
@@ -61,6 +62,17 @@ WGPUDeviceLostCallbackInfo Health::on_loss() const noexcept {
   return info;
 }
 
+WGPUUncapturedErrorCallbackInfo Health::on_fault() const noexcept {
+  WGPUUncapturedErrorCallbackInfo info{};
+  info.userdata1 = std::bit_cast<void*>(number_);
+  info.callback = [](const WGPUDevice* /*device*/, WGPUErrorType /*type*/, WGPUStringView message, void* number,
+                     void* /*unused*/) {
+    report(std::bit_cast<std::uintptr_t>(number),
+           [&](Reports& reports) { reports.fault = reports.fault.value_or(to_text(message)); });
+  };
+  return info;
+}
+
 WGPUQueueWorkDoneCallbackInfo Health::on_fence(std::uint64_t number) const noexcept {
   WGPUQueueWorkDoneCallbackInfo info{};
   info.mode = WGPUCallbackMode_AllowSpontaneous;
@@ -83,6 +95,13 @@ void Health::note_loss(std::string reason) const {
 void Health::require_device() const {
   report(number_, [](const Reports& reports) {
     if (reports.loss) fail(Id::device_lost, "the device was lost: {}", *reports.loss);
+  });
+}
+
+void Health::throw_fault() const {
+  report(number_, [](Reports& reports) {
+    if (reports.fault)
+      fail(with_note(error(Id::driver_error, "WebGPU refused an earlier call"), *std::exchange(reports.fault, {})));
   });
 }
 

@@ -14,11 +14,14 @@ class Health {
   ~Health();
 
   [[nodiscard]] WGPUDeviceLostCallbackInfo on_loss() const noexcept;
+  [[nodiscard]] WGPUUncapturedErrorCallbackInfo on_fault() const noexcept;
   [[nodiscard]] WGPUQueueWorkDoneCallbackInfo on_fence(std::uint64_t number) const noexcept;
 
   void note_loss(std::string reason) const;
   /// Throws `device-lost` if it was.
   void require_device() const;
+  /// Throws the first error outside an error scope since the last call, if there was one.
+  void throw_fault() const;
   [[nodiscard]] std::uint64_t passed_fence() const;
 
  private:

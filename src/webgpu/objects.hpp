@@ -75,12 +75,13 @@ template <class Handle>
 
 /// With `depth_only`, of a texture that may also have a stencil.
 [[nodiscard]] Owned<WGPUTextureView> view_of(WGPUTexture texture, const detail::TexturePart& part,
-                                             bool depth_only = false);
+                                             bool depth_only = false, std::optional<WGPUTextureFormat> format = {});
 
 /// One level of one layer, as a pass takes it.
 struct AttachedView {
   AttachedView() = default;
-  AttachedView(WGPUTexture texture, std::uint32_t level, std::uint32_t layer);
+  AttachedView(WGPUTexture texture, std::uint32_t level, std::uint32_t layer,
+               std::optional<WGPUTextureFormat> format = {});
 
   Owned<WGPUTextureView> view;
   std::uint32_t slice = WGPU_DEPTH_SLICE_UNDEFINED;

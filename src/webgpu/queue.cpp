@@ -1,6 +1,5 @@
-#include <thread>
-
 #include "base/report.hpp"
+#include "base/to_size.hpp"
 #include "webgpu/backend.hpp"
 #include "webgpu/encoder.hpp"
 
@@ -13,13 +12,6 @@ struct Answer {
   bool done = false;
   std::optional<std::string> fault;
 };
-
-void on_scope(WGPUPopErrorScopeStatus /*status*/, WGPUErrorType type, WGPUStringView message, void* data,
-              void* /*unused*/) {
-  auto& caught = *static_cast<Answer*>(data);
-  if (type != WGPUErrorType_NoError) caught.fault = to_text(message);
-  caught.done = true;
-}
 
 /// It owns a share of the answer, since the download may be dropped first.
 void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void* data, void* /*unused*/) {
@@ -49,9 +41,10 @@ class Mapping final : public detail::Download {
   void read(const std::function<void(std::span<const std::byte>)>& take) override {
     while (!answer_->done) backend_.poll(true);
     backend_.require_device();
+    backend_.throw_fault();
     if (answer_->fault) fail(Id::driver_error, "the GPU's bytes could not be read: {}", *answer_->fault);
     if (mapped_ == nullptr) mapped_ = wgpuBufferGetConstMappedRange(handle_of<WGPUBuffer>(*buffer_), 0, size_);
-    take({static_cast<const std::byte*>(mapped_), size_});
+    take({static_cast<const std::byte*>(mapped_), to_size(size_)});
   }
 
  private:
@@ -64,50 +57,9 @@ class Mapping final : public detail::Download {
 
 }  // namespace
 
-void process_events(WGPUInstance instance, [[maybe_unused]] WGPUDevice device, bool waits) {
-#ifdef TENON_WGPU_NATIVE
-  if (device != nullptr) {
-    wgpuDevicePoll(device, waits ? 1 : 0, nullptr);
-    return;
-  }
-#endif
-  wgpuInstanceProcessEvents(instance);
-  if (waits) std::this_thread::yield();
-}
-
 void WebGpuBackend::poll(bool waits) {
   require_device();
   process_events(instance_.get(), device(), waits);
-}
-
-void WebGpuBackend::checked(std::string_view what, const std::function<void()>& calls) {
-  constexpr std::array filters{WGPUErrorFilter_Validation, WGPUErrorFilter_OutOfMemory};
-  for (const WGPUErrorFilter filter : filters) wgpuDevicePushErrorScope(device(), filter);
-  std::exception_ptr thrown;
-  try {
-    calls();
-  } catch (...) {
-    thrown = std::current_exception();
-  }
-  std::optional<std::string> message;
-  for (std::size_t i = 0; i < filters.size(); ++i) {
-    Answer caught;
-    WGPUPopErrorScopeCallbackInfo callback{};
-    callback.mode = WGPUCallbackMode_AllowProcessEvents;
-    callback.callback = on_scope;
-    callback.userdata1 = &caught;
-    wgpuDevicePopErrorScope(device(), callback);
-    while (!caught.done) process_events(instance_.get(), device(), false);
-    if (!message) message = caught.fault;
-  }
-  if (thrown) std::rethrow_exception(thrown);
-  // wgpu-native reports a destroyed device as a validation error, and an adopted one has no callback of ours.
-  if (message && message->find("device is lost") != std::string::npos) health_->note_loss("it was destroyed or reset");
-  require_device();
-  if (message) {
-    fail(with_note(error(Id::driver_error, "WebGPU refused {}", what),
-                   message->substr(0, message->find_last_not_of(" \n") + 1)));
-  }
 }
 
 void WebGpuBackend::submit(const std::function<void(WGPUCommandEncoder, Blitter&)>& encode) {
@@ -121,6 +73,7 @@ void WebGpuBackend::submit(const std::function<void(WGPUCommandEncoder, Blitter&
   checked("the commands", std::cref(finish));
   auto* const handle = commands.get();
   checked("the submission", [&] { wgpuQueueSubmit(queue_.get(), 1, &handle); });
+  throw_fault();
 }
 
 void WebGpuBackend::submit(const detail::CommandList& list) {

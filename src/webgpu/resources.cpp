@@ -16,9 +16,11 @@ WGPUFeatureName compression_for(std::string_view format) {
 
 }  // namespace
 
-Owned<WGPUTextureView> view_of(WGPUTexture texture, const detail::TexturePart& part, bool depth_only) {
+Owned<WGPUTextureView> view_of(WGPUTexture texture, const detail::TexturePart& part, bool depth_only,
+                               std::optional<WGPUTextureFormat> format) {
   const bool is_volume = part.dimension == TextureDimension::d3;
   WGPUTextureViewDescriptor view{};
+  view.format = format.value_or(WGPUTextureFormat_Undefined);
   view.dimension = to_native(part.dimension);
   view.baseMipLevel = part.first_level;
   view.mipLevelCount = part.levels;
@@ -29,9 +31,10 @@ Owned<WGPUTextureView> view_of(WGPUTexture texture, const detail::TexturePart& p
   return own(wgpuTextureCreateView(texture, &view));
 }
 
-AttachedView::AttachedView(WGPUTexture texture, std::uint32_t level, std::uint32_t layer) {
+AttachedView::AttachedView(WGPUTexture texture, std::uint32_t level, std::uint32_t layer,
+                           std::optional<WGPUTextureFormat> format) {
   const bool is_volume = wgpuTextureGetDimension(texture) == WGPUTextureDimension_3D;
-  view = view_of(texture, {level, 1, layer, 1, is_volume ? TextureDimension::d3 : TextureDimension::d2});
+  view = view_of(texture, {level, 1, layer, 1, is_volume ? TextureDimension::d3 : TextureDimension::d2}, false, format);
   if (is_volume) slice = layer;
 }
 

@@ -6,22 +6,6 @@
 namespace tenon::webgpu {
 namespace {
 
-Owned<WGPUSurface> create_surface(WGPUInstance instance, const Window& window) {
-  WGPUSurfaceSourceXlibWindow x11{{nullptr, WGPUSType_SurfaceSourceXlibWindow}, window.display, window.x11_window};
-  WGPUSurfaceSourceWaylandSurface wayland{
-      {nullptr, WGPUSType_SurfaceSourceWaylandSurface}, window.display, window.handle};
-  WGPUSurfaceSourceWindowsHWND win32{{nullptr, WGPUSType_SurfaceSourceWindowsHWND}, window.display, window.handle};
-  WGPUSurfaceSourceMetalLayer metal{{nullptr, WGPUSType_SurfaceSourceMetalLayer}, window.handle};
-  WGPUSurfaceDescriptor descriptor{};
-  switch (window.system) {
-    case Window::System::x11: descriptor.nextInChain = &x11.chain; break;
-    case Window::System::wayland: descriptor.nextInChain = &wayland.chain; break;
-    case Window::System::win32: descriptor.nextInChain = &win32.chain; break;
-    case Window::System::metal: descriptor.nextInChain = &metal.chain; break;
-  }
-  return own(wgpuInstanceCreateSurface(instance, &descriptor));
-}
-
 class WindowSurface final : public detail::Swapchain {
  public:
   WindowSurface(WebGpuBackend& backend, WGPUInstance instance, WGPUAdapter adapter, Window window, bool srgb)
@@ -29,12 +13,10 @@ class WindowSurface final : public detail::Swapchain {
         instance_(instance),
         window_(std::move(window)),
         surface_(create_surface(instance, window_)) {
-    const std::array wanted = srgb ? std::array{WGPUTextureFormat_BGRA8UnormSrgb, WGPUTextureFormat_RGBA8UnormSrgb}
-                                   : std::array{WGPUTextureFormat_BGRA8Unorm, WGPUTextureFormat_RGBA8Unorm};
     WGPUSurfaceCapabilities offered{};
     if (surface_) wgpuSurfaceGetCapabilities(surface_.get(), adapter, &offered);
     const std::span formats{offered.formats, offered.formatCount};
-    if (const auto found = std::ranges::find_first_of(formats, wanted); found != formats.end()) format_ = *found;
+    choose_format(formats, srgb);
     for (const WGPUPresentMode mode : std::span{offered.presentModes, offered.presentModeCount}) {
       if (mode == WGPUPresentMode_Immediate || (mode == WGPUPresentMode_Mailbox && unsynced_ == WGPUPresentMode_Fifo))
         unsynced_ = mode;
@@ -54,13 +36,25 @@ class WindowSurface final : public detail::Swapchain {
     if (!frame) frame = acquire(wanted);
     if (!frame) return false;
     backend_.submit([&](WGPUCommandEncoder encoder, Blitter& blitter) {
-      blitter.stretch(encoder, handle_of<WGPUTexture>(texture), frame.get());
+      blitter.stretch(encoder, handle_of<WGPUTexture>(texture), frame.get(), view_format_);
     });
-    return wgpuSurfacePresent(surface_.get()) == WGPUStatus_Success;
+    // A browser shows the frame once the program returns to it.
+    return is_browser || wgpuSurfacePresent(surface_.get()) == WGPUStatus_Success;
   }
 
  private:
   using Settings = std::tuple<std::uint32_t, std::uint32_t, WGPUPresentMode>;
+
+  /// A canvas has no sRGB format, but can be drawn to through such a view.
+  void choose_format(std::span<const WGPUTextureFormat> offered, bool srgb) {
+    for (const auto& [linear, encoded] : {std::pair{WGPUTextureFormat_BGRA8Unorm, WGPUTextureFormat_BGRA8UnormSrgb},
+                                          std::pair{WGPUTextureFormat_RGBA8Unorm, WGPUTextureFormat_RGBA8UnormSrgb}}) {
+      const WGPUTextureFormat stored = srgb && !is_browser ? encoded : linear;
+      if (std::ranges::find(offered, stored) >= std::ranges::find(offered, format_)) continue;
+      format_ = stored;
+      view_format_ = srgb ? encoded : linear;
+    }
+  }
 
   Owned<WGPUTexture> acquire(const Settings& wanted) {
     backend_.require_device();
@@ -68,6 +62,8 @@ class WindowSurface final : public detail::Swapchain {
       WGPUSurfaceConfiguration configuration{};
       configuration.device = backend_.device();
       configuration.format = format_;
+      configuration.viewFormatCount = view_format_ != format_ ? 1 : 0;
+      configuration.viewFormats = &view_format_;
       configuration.usage = WGPUTextureUsage_RenderAttachment;
       configuration.alphaMode = WGPUCompositeAlphaMode_Auto;
       std::tie(configuration.width, configuration.height, configuration.presentMode) = wanted;
@@ -91,6 +87,7 @@ class WindowSurface final : public detail::Swapchain {
   Window window_;
   Owned<WGPUSurface> surface_;
   WGPUTextureFormat format_ = WGPUTextureFormat_Undefined;
+  WGPUTextureFormat view_format_ = WGPUTextureFormat_Undefined;
   WGPUPresentMode unsynced_ = WGPUPresentMode_Fifo;
   Settings settings_;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 #include <tenon/base/limits.hpp>
 
@@ -42,6 +43,24 @@ Value swizzle(const Value& vector, std::string_view letters) {
     parts.push_back(vector.at(static_cast<std::int64_t>(index % 4)));
   }
   return parts.size() == 1 ? parts[0] : make_composite(Form::vector, std::move(parts));
+}
+
+/// `from_chars` for a double, which Emscripten and Apple lack. `strtod` would want the locale's own decimal point, so
+/// it is given none, and an exponent that makes up for that.
+std::from_chars_result parse_real(std::string_view text, bool hex, double& value) {
+  std::string digits{text.substr(0, text.find_first_not_of(hex ? ".0123456789abcdefABCDEF" : ".0123456789"))};
+  text.remove_prefix(digits.size());
+  const char mark = hex ? 'p' : 'e';
+  std::from_chars_result result{text.data(), {}};
+  std::int32_t exponent = 0;
+  if (text.size() > 1 && (text[0] | 0x20) == mark)
+    result = std::from_chars(text.data() + (text[1] == '+' ? 2 : 1), std::to_address(text.end()), exponent);
+  const std::size_t point = std::min(digits.find('.'), digits.size());
+  digits.erase(point, 1);
+  const std::int64_t shift = static_cast<std::int64_t>(digits.size() - point) * (hex ? 4 : 1);
+  value = std::strtod(fmt::format("{}{}{}{}", hex ? "0x" : "", digits, mark, exponent - shift).c_str(), nullptr);
+  if (std::isinf(value)) result.ec = std::errc::result_out_of_range;
+  return result;
 }
 
 }  // namespace
@@ -134,9 +153,8 @@ Value parse_literal(std::string_view text, bool floating) {
   const char* const first = text.data() + (hex ? 2 : 0);
   const char* const last = text.data() + text.size();
   Value value{.kind = floating ? Kind::abstract_float : Kind::abstract_int};
-  const auto [end, fault] =
-      floating ? std::from_chars(first, last, value.real, hex ? std::chars_format::hex : std::chars_format::general)
-               : std::from_chars(first, last, value.integer, hex ? 16 : 10);
+  const auto [end, fault] = floating ? parse_real({first, last}, hex, value.real)
+                                     : std::from_chars(first, last, value.integer, hex ? 16 : 10);
   if (fault != std::errc{}) throw ConstantError(fmt::format("{} is out of range", text));
   if (end == last) return value;
   const bool wide = *end == 'l';

@@ -73,7 +73,7 @@ json slots_of(const VertexInput& input) {
   json slots = json::array();
   for (const VertexSlot& slot : input.slots) {
     json attributes;
-    for (const SlotAttribute& a : slot.attributes)
+    for (const VertexSlot::Attribute& a : slot.attributes)
       attributes.push_back({{"format", to_string(a.format)}, {"offset", a.offset}, {"shaderLocation", a.location}});
     slots.push_back({{"bufferName", input.buffers[slot.buffer].record.name},
                      {"bindingOffset", slot.bind_offset},

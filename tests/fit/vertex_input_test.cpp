@@ -51,7 +51,7 @@ TEST(VertexInput, AMatrixIsFedWholeByColumnNamesOrByLocations) {
     ASSERT_EQ(input.slots.size(), 1U);
     EXPECT_EQ(input.slots[0].stride, 64U);
     ASSERT_EQ(input.slots[0].attributes.size(), 4U);
-    const SlotAttribute& last = input.slots[0].attributes[3];
+    const VertexSlot::Attribute& last = input.slots[0].attributes[3];
     EXPECT_EQ(std::tie(last.name, last.offset, last.location, last.column), std::tuple("model", 48U, 5U, 3U));
   }
   EXPECT_TRUE(
@@ -150,7 +150,7 @@ TEST(Repack, WidensAndAlignsAndTheBytesFollow) {
 
   const std::array<std::uint8_t, 10> old_bytes{1, 2, 3, 4, 99, 5, 6, 7, 8, 99};
   const auto view = [&](std::string_view name) {
-    return AttributeData{name, attribute_view(std::as_bytes(std::span{old_bytes}), place_attributes(layout[0]), name)};
+    return NamedVertices{name, attribute_view(std::as_bytes(std::span{old_bytes}), place_attributes(layout[0]), name)};
   };
   const std::array<std::uint8_t, 16> expected{1, 2, 3, 255, 4, 0, 0, 0, 5, 6, 7, 255, 8, 0, 0, 0};
   EXPECT_TRUE(std::ranges::equal(interleave(place_attributes(repacked[0]), {view("color"), view("fade")}),

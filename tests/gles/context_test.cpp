@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "gles/egl.hpp"
+#include "gles/native/egl.hpp"
 #include "support/device.hpp"
 
 namespace tenon::test {

@@ -4,6 +4,7 @@
 #include <tenon/layout/struct_builder.hpp>
 #include <tenon/pack/block.hpp>
 #include <tenon/pack/packer.hpp>
+#include <tenon/pack/type_of.hpp>
 
 #include "bytes.hpp"
 #include "support/expect.hpp"

@@ -5,6 +5,7 @@
 
 #include <tenon/layout/struct_builder.hpp>
 #include <tenon/pack/packer.hpp>
+#include <tenon/pack/type_of.hpp>
 
 #include "pack/bytes.hpp"
 #include "support/expect.hpp"

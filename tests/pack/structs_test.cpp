@@ -1,5 +1,6 @@
 #include <tenon/glm.hpp>
 #include <tenon/pack/packer.hpp>
+#include <tenon/pack/type_of.hpp>
 
 #include "pack/bytes.hpp"
 #include "support/expect.hpp"

@@ -281,8 +281,8 @@ TEST(Interleave, AnyRecordMatchesItsAttributesConvertedAlone) {
     const RecordLayout layout = place_attributes(buffer);
     Bytes wanted(layout.size_for(count));
     std::vector<Bytes> sources;
-    std::vector<AttributeData> data;
-    for (const RecordAttribute& attribute : layout.attributes) {
+    std::vector<NamedVertices> data;
+    for (const RecordLayout::Attribute& attribute : layout.attributes) {
       const FormatInfo& format = info(attribute.format);
       const auto components = static_cast<std::uint32_t>(1 + (random() % format.components));
       const VertexFormat from =
@@ -323,7 +323,7 @@ TEST(Interleave, GathersFloatsFromAnArrayOfStructs) {
                          std::cmp_less(c, info(given).components) ? numbers[(i * 5) + 1 + c] : 1);
     }
     const std::span bytes = std::as_bytes(std::span{numbers});
-    const std::vector<AttributeData> data{{"first", {bytes, float32, count, 20}},
+    const std::vector<NamedVertices> data{{"first", {bytes, float32, count, 20}},
                                           {"rest", {bytes.subspan(4), given, count, 20}}};
     on_every_instruction_set([&] { EXPECT_TRUE(same(interleave(layout, data), wanted)); });
   }
@@ -352,7 +352,7 @@ TEST(Interleave, RefusesDataThatDoesNotFitAndWritesNothing) {
   Bytes out = dirty(64);
   const Shorts ids{1, 2, 3};
   const std::vector<vec4f> colors(3);
-  const auto into = [&](std::initializer_list<AttributeData> data, const RecordLayout& layout = mesh_layout(8, 4)) {
+  const auto into = [&](std::initializer_list<NamedVertices> data, const RecordLayout& layout = mesh_layout(8, 4)) {
     interleave_into(out, layout, data);
   };
   EXPECT_REFUSED(into({{"id", ids}, {"colour", colors}}), Id::name_unknown, "'color'");

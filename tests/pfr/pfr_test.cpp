@@ -1,6 +1,7 @@
 #include <tenon/glm.hpp>
 #include <tenon/pack/block.hpp>
 #include <tenon/pack/packer.hpp>
+#include <tenon/pack/type_of.hpp>
 #include <tenon/pack/vertices.hpp>
 #include <tenon/pfr.hpp>
 

@@ -34,7 +34,7 @@ TEST(RecordLayout, OmittedOffsetsFollowAndAlign) {
       place_attributes({.name = "mesh", .attributes = {{"a", uint8}, {"b", unorm8x2}, {"c", uint8}, {"d", float32x2}}});
   std::vector<std::uint64_t> offsets;
   offsets.reserve(record.attributes.size());
-  for (const RecordAttribute& attribute : record.attributes) offsets.push_back(attribute.offset);
+  for (const RecordLayout::Attribute& attribute : record.attributes) offsets.push_back(attribute.offset);
   EXPECT_EQ(offsets, (std::vector<std::uint64_t>{0, 2, 4, 8}));
   EXPECT_EQ(record.stride, 16U);
 }

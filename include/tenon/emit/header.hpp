@@ -18,7 +18,7 @@ enum class MathLibrary : std::uint8_t { standard, glm };
 struct HeaderOptions {
   std::string name_space = "shaders";  ///< May be nested: `game::shaders`.
   MathLibrary math = MathLibrary::standard;
-  bool embed = false;  ///< Adds each shader's code.
+  bool embed = false;  ///< Adds each shader's code, and a function that gives the whole `Shader`.
 };
 
 /// A C++17 header with a struct for each block, laid out as the GPU reads it, and a namespace of constants for each

@@ -6,23 +6,23 @@
 
 namespace tenon {
 
-/// One location of one input. A matrix or an array has one for each column or element.
-struct SlotAttribute {
-  std::string name{};  ///< The shader's input.
-  VertexFormat format = VertexFormat::float32;
-  std::uint32_t offset = 0;
-  std::uint32_t location = 0;  ///< Where the shader states none, the lowest that is free.
-  std::uint32_t column = 0;
-  Scalar input = Scalar::f32;  ///< What the shader reads.
-};
-
 /// What a graphics API binds: one buffer, from one offset.
 struct VertexSlot {
+  /// One location of one input. A matrix or an array has one for each column or element.
+  struct Attribute {
+    std::string name{};  ///< The shader's input.
+    VertexFormat format = VertexFormat::float32;
+    std::uint32_t offset = 0;
+    std::uint32_t location = 0;  ///< Where the shader states none, the lowest that is free.
+    std::uint32_t column = 0;
+    Scalar input = Scalar::f32;  ///< What the shader reads.
+  };
+
   std::size_t buffer = 0;  ///< An index into `VertexInput::buffers`.
   std::uint64_t bind_offset = 0;
   std::uint32_t stride = 0;
   StepMode step_mode = StepMode::vertex;
-  std::vector<SlotAttribute> attributes{};
+  std::vector<Attribute> attributes{};
 };
 
 struct VertexBuffer {

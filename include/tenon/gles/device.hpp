@@ -13,6 +13,8 @@ struct OpenOptions {
 
 /// Makes a context with EGL and no window. Each call that needs it puts back any other that was current; if none was,
 /// it stays current on that thread. Other threads can use the device all the same, one at a time.
+/// In a browser it is WebGL 2, on the window's canvas if there is one. That throws `device-lost` until the browser has
+/// restored a context that was lost.
 [[nodiscard]] Device open(const OpenOptions& options = {});
 [[nodiscard]] std::vector<DeviceInfo> adapters();
 

@@ -134,7 +134,7 @@ class Bindings {
               const void* value);
   void set_elements_at(std::string_view path, std::size_t first, std::size_t count, const detail::HostType& host,
                        const void* values);
-  [[nodiscard]] std::shared_ptr<detail::Reading> start_reading(std::string_view path,
+  [[nodiscard]] std::shared_ptr<detail::Awaited> start_reading(std::string_view path,
                                                                const detail::HostType& host) const;
 
   mutable std::unique_ptr<detail::BindingTable> table_;

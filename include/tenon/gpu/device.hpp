@@ -69,6 +69,7 @@ class Device {
   /// Says that your own passes are submitted, so the memory that their draws used can be used again.
   void end_frame() const;
   /// Flushes, waits until the GPU has done all, and gives back the memory that only work in progress needs.
+  /// In a browser it does not wait.
   void wait() const;
 
  private:

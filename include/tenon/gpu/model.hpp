@@ -89,8 +89,8 @@ class Model : public Bindings {
   Model(const Device& device, ModelOptions options);
 
   [[nodiscard]] VertexArray& vertex_array() noexcept { return vertices_; }
-  void set_attributes(std::span<const AttributeData> attributes) { vertices_.set_attributes(attributes); }
-  void set_attributes(std::initializer_list<AttributeData> attributes) { vertices_.set_attributes(attributes); }
+  void set_attributes(std::span<const NamedVertices> attributes) { vertices_.set_attributes(attributes); }
+  void set_attributes(std::initializer_list<NamedVertices> attributes) { vertices_.set_attributes(attributes); }
   void set_buffer(std::string_view name, std::span<const std::byte> bytes) { vertices_.set_buffer(name, bytes); }
   void set_buffer(std::string_view name, const BufferRange& range) { vertices_.set_buffer(name, range); }
   void set_indices(IndexView indices, std::optional<IndexFormat> format = {}) {

@@ -12,7 +12,7 @@ struct SurfaceState;
 
 /// A window of yours. `<tenon/glfw.hpp>` fills this in for GLFW.
 struct Window {
-  enum class System : std::uint8_t { x11, wayland, win32, metal };
+  enum class System : std::uint8_t { x11, wayland, win32, metal, canvas };
 
   System system = System::x11;
   void* display = nullptr;  ///< The `Display`, `wl_display` or `HINSTANCE`.
@@ -20,7 +20,14 @@ struct Window {
   std::uint64_t x11_window = 0;
   /// Its width and height in pixels, now. 0 while it is minimised.
   std::function<std::array<std::uint32_t, 2>()> size{};
+  std::string canvas{};  ///< A CSS selector.
 };
+
+#ifdef __EMSCRIPTEN__
+/// For a page's canvas: `window_of("#view")`. It gets a pixel for each of the screen's, at whatever size the page lays
+/// it out.
+[[nodiscard]] Window window_of(const std::string& selector);
+#endif
 
 struct SurfaceOptions {
   std::optional<TextureFormat> depth{};

@@ -21,10 +21,10 @@ struct VertexArrayOptions {
 class VertexArray {
  public:
   /// With no shader. An attribute that the layout does not list gets a buffer of its own, in the format that it has.
-  VertexArray(const Device& device, std::span<const BufferLayout> buffers, std::span<const AttributeData> attributes,
+  VertexArray(const Device& device, std::span<const BufferLayout> buffers, std::span<const NamedVertices> attributes,
               std::optional<IndexView> indices = {}, Topology topology = Topology::triangle_list);
   VertexArray(const Device& device, std::span<const BufferLayout> buffers,
-              std::initializer_list<AttributeData> attributes, std::optional<IndexView> indices = {},
+              std::initializer_list<NamedVertices> attributes, std::optional<IndexView> indices = {},
               Topology topology = Topology::triangle_list)
       : VertexArray(device, buffers, std::span{attributes}, indices, topology) {}
   /// Checked against one shader's inputs at once. An input that the layout does not list gets a buffer of its own name.
@@ -35,8 +35,8 @@ class VertexArray {
   ~VertexArray();
 
   /// Converts and interleaves. An attribute that is left out keeps its data, if the number of vertices is the same.
-  void set_attributes(std::span<const AttributeData> attributes);
-  void set_attributes(std::initializer_list<AttributeData> attributes) { set_attributes(std::span{attributes}); }
+  void set_attributes(std::span<const NamedVertices> attributes);
+  void set_attributes(std::initializer_list<NamedVertices> attributes) { set_attributes(std::span{attributes}); }
 
   /// Records that are in the buffer's layout already.
   void set_buffer(std::string_view name, std::span<const std::byte> bytes);

@@ -2,6 +2,7 @@
 
 #include <tenon/layout/path.hpp>
 #include <tenon/pack/plan.hpp>
+#include <tenon/pack/type_of.hpp>
 
 namespace tenon {
 

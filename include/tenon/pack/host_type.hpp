@@ -1,6 +1,5 @@
 #pragma once
 
-#include <tenon/layout/type.hpp>
 #include <tenon/pack/scatter.hpp>
 #include <tenon/pack/structs.hpp>
 
@@ -92,14 +91,5 @@ const HostType& host_type() {
   return type;
 }
 
-[[nodiscard]] Type lay_out(const HostType& host, Rules rules);
-
 }  // namespace detail
-
-/// The run-time type of a C++ type: to emit declarations from, to make a `Block` of, or to add to a `StructBuilder`.
-template <class T>
-[[nodiscard]] Type type_of(Rules rules) {
-  return detail::lay_out(detail::host_type<T>(), rules);
-}
-
 }  // namespace tenon

@@ -1,8 +1,41 @@
 #pragma once
 
-#include <tenon/pack/plan.hpp>
+#include <tenon/pack/host_type.hpp>
+
+// This header leaves out <memory> and <string>, which would more than double its cost to include.
 
 namespace tenon {
+
+struct BlockLayout;
+struct Diagnostic;
+
+namespace detail {
+
+enum class Packed : std::uint8_t { value, list };
+
+/// The part of a `Packer` that is compiled once.
+class PackerPlans {
+ public:
+  PackerPlans(const HostType& value, const HostType& list, const BlockLayout& block);
+  PackerPlans(const PackerPlans& other);
+  PackerPlans& operator=(const PackerPlans& other);
+  ~PackerPlans();
+
+  /// Null unless a value can be written with no check and no call. Copies share it.
+  [[nodiscard]] const Scatter* inline_scatter() const noexcept;
+  [[nodiscard]] std::size_t size_for(Packed what, const void* value) const;
+  std::size_t write(Packed what, std::span<std::byte> out, const void* value) const;
+  void read(std::span<const std::byte> in, void* value) const;
+
+ private:
+  struct State;
+  State* state_ = nullptr;  ///< Owned.
+};
+
+[[nodiscard]] std::vector<Diagnostic> check_fit(const HostType& host, const BlockLayout& block);
+[[nodiscard]] std::vector<Diagnostic> check_offsets(const HostType& host, const BlockLayout& block);
+
+}  // namespace detail
 
 /// Writes a C++ type into a shader's block or array. Members are matched by name, once, in any order.
 /// Immutable, and safe to share between threads.
@@ -11,7 +44,14 @@ class Packer {
  public:
   /// Throws an error that names each missing and mistyped member. Fields that the shader lacks are left out.
   /// Where the block is a bare array, or holds nothing but an array, `T` may be its element.
-  explicit Packer(const BlockLayout& block) : Packer(detail::element_route(detail::host_type<T>(), block)) {}
+  explicit Packer(const BlockLayout& block)
+      : plans_(detail::host_type<T>(), detail::host_type<std::span<const T>>(), block) {
+    if (const detail::Scatter* whole = plans_.inline_scatter()) {
+      inline_size_ = whole->size;
+      gaps_ = whole->gaps;
+      for (std::size_t i = 0; i != destinations_.size(); ++i) destinations_[i] = whole->destinations[i];
+    }
+  }
 
   // No move, so that no Packer is ever empty.
   Packer(const Packer&) = default;
@@ -19,8 +59,12 @@ class Packer {
   ~Packer() = default;
 
   /// The bytes that `write` fills: for a runtime array, exactly its elements.
-  [[nodiscard]] std::size_t size_for(const T& value) const noexcept { return plan_.size_for(&value); }
-  [[nodiscard]] std::size_t size_for(std::span<const T> elements) const { return array_plan().size_for(&elements); }
+  [[nodiscard]] std::size_t size_for(const T& value) const noexcept {
+    return plans_.size_for(detail::Packed::value, &value);
+  }
+  [[nodiscard]] std::size_t size_for(std::span<const T> elements) const {
+    return plans_.size_for(detail::Packed::list, &elements);
+  }
 
   /// Returns the number of bytes written. Never reads the span, and writes nothing if it throws.
   TENON_INLINE std::size_t write(std::span<std::byte> bytes, const T& value) const {
@@ -30,52 +74,36 @@ class Packer {
         return inline_size_;
       }
     }
-    return plan_.write_checked(bytes, &value);
+    return plans_.write(detail::Packed::value, bytes, &value);
   }
 
   /// For a packer of an array's elements.
   std::size_t write(std::span<std::byte> bytes, std::span<const T> elements) const {
-    return array_plan().write_checked(bytes, &elements);
+    return plans_.write(detail::Packed::list, bytes, &elements);
   }
 
   [[nodiscard]] T read(std::span<const std::byte> bytes) const {
     T value{};
-    plan_.read(bytes, &value);
+    plans_.read(bytes, &value);
     return value;
   }
 
  private:
-  explicit Packer(const detail::ElementRoute& route) : plan_(detail::host_type<T>(), route.value) {
-    if (const detail::Transfer* whole = plan_.whole();
-        whole != nullptr && whole->is_regular && !whole->to_words && !plan_.needs_check()) {
-      inline_size_ = whole->size;
-      gaps_ = whole->gaps;
-      for (std::size_t i = 0; i != destinations_.size(); ++i) destinations_[i] = whole->destinations[i];
-    }
-    if (route.array) array_plan_.emplace(detail::host_type<std::span<const T>>(), *route.array);
-  }
-
-  [[nodiscard]] const detail::Plan& array_plan() const {
-    if (!array_plan_) detail::fail_not_an_array(plan_.block());
-    return *array_plan_;
-  }
-
-  detail::Plan plan_;
-  std::size_t inline_size_ = SIZE_MAX;   ///< Of a value, if writing it needs no call.
-  std::span<const std::uint32_t> gaps_;  ///< Copies of the plan share them.
+  detail::PackerPlans plans_;
+  std::size_t inline_size_ = SIZE_MAX;  ///< Of a value, if writing it needs no call.
+  std::span<const std::uint32_t> gaps_;
   std::array<detail::Destination, detail::part_count<T>> destinations_{};
-  std::optional<detail::Plan> array_plan_;
 };
 
 /// An error for each reason why a `Packer<T>` could not be made, and a note for each field that the shader lacks.
 template <class T>
-[[nodiscard]] Diagnostics check_fit(const BlockLayout& block) {
-  return detail::check_fit(detail::host_type<T>(), detail::element_route(detail::host_type<T>(), block).value);
+[[nodiscard]] std::vector<Diagnostic> check_fit(const BlockLayout& block) {
+  return detail::check_fit(detail::host_type<T>(), block);
 }
 
 /// For a struct padded by hand: every reason why a plain copy of it would not be the block's bytes.
 template <class T>
-[[nodiscard]] Diagnostics check_offsets(const BlockLayout& block) {
+[[nodiscard]] std::vector<Diagnostic> check_offsets(const BlockLayout& block) {
   return detail::check_offsets(detail::host_type<T>(), block);
 }
 

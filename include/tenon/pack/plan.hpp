@@ -87,16 +87,4 @@ class Plan {
   bool needs_check_ = false;
 };
 
-/// What a C++ type stands for in a block: the whole of it, or one element of `array`.
-struct ElementRoute {
-  BlockLayout value;
-  std::optional<BlockLayout> array{};
-};
-
-[[nodiscard]] ElementRoute element_route(const HostType& host, const BlockLayout& block);
-[[noreturn]] void fail_not_an_array(const BlockLayout& block);
-
-[[nodiscard]] Diagnostics check_fit(const HostType& host, const BlockLayout& block);
-[[nodiscard]] Diagnostics check_offsets(const HostType& host, const BlockLayout& block);
-
 }  // namespace tenon::detail

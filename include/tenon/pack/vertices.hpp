@@ -13,7 +13,7 @@
 
 namespace tenon {
 
-struct AttributeData {
+struct NamedVertices {
   std::string_view name;
   VertexView values;
 };
@@ -22,20 +22,20 @@ struct AttributeData {
 void convert_vertices(const MutableVertexView& to, const VertexView& from);
 
 /// The number of vertices that `interleave` would write. Refuses what it would refuse.
-[[nodiscard]] std::size_t count_vertices(const RecordLayout& layout, std::span<const AttributeData> attributes);
+[[nodiscard]] std::size_t count_vertices(const RecordLayout& layout, std::span<const NamedVertices> attributes);
 
 /// Converts every attribute of the layout, and writes `layout.size_for(count)` bytes with the gaps as zeros.
 /// Returns the count.
 std::size_t interleave_into(std::span<std::byte> out, const RecordLayout& layout,
-                            std::span<const AttributeData> attributes);
-[[nodiscard]] std::vector<std::byte> interleave(const RecordLayout& layout, std::span<const AttributeData> attributes);
+                            std::span<const NamedVertices> attributes);
+[[nodiscard]] std::vector<std::byte> interleave(const RecordLayout& layout, std::span<const NamedVertices> attributes);
 
 inline std::size_t interleave_into(std::span<std::byte> out, const RecordLayout& layout,
-                                   std::initializer_list<AttributeData> attributes) {
+                                   std::initializer_list<NamedVertices> attributes) {
   return interleave_into(out, layout, std::span{attributes});
 }
 [[nodiscard]] inline std::vector<std::byte> interleave(const RecordLayout& layout,
-                                                       std::initializer_list<AttributeData> attributes) {
+                                                       std::initializer_list<NamedVertices> attributes) {
   return interleave(layout, std::span{attributes});
 }
 

@@ -100,5 +100,8 @@ class Shader {
 
 /// Joins the stages of one pipeline. Bindings of one name must agree, and each fragment input needs a vertex output.
 [[nodiscard]] Shader link_shaders(std::span<const Shader> stages);
+[[nodiscard]] inline Shader link_shaders(std::initializer_list<Shader> stages) {
+  return link_shaders(std::span{stages});
+}
 
 }  // namespace tenon

@@ -34,18 +34,18 @@ struct BufferLayout {
   std::vector<AttributeLayout> attributes{};
 };
 
-/// WebGPU's `GPUVertexAttribute`.
-struct VertexAttribute {
-  VertexFormat format = VertexFormat::float32;
-  std::uint32_t offset = 0;
-  std::uint32_t shader_location = 0;
-};
-
 /// WebGPU's `GPUVertexBufferLayout`. One with no attributes is an unused slot.
 struct VertexBufferLayout {
+  /// WebGPU's `GPUVertexAttribute`.
+  struct Attribute {
+    VertexFormat format = VertexFormat::float32;
+    std::uint32_t offset = 0;
+    std::uint32_t shader_location = 0;
+  };
+
   std::uint32_t array_stride = 0;
   StepMode step_mode = StepMode::vertex;
-  std::vector<VertexAttribute> attributes{};
+  std::vector<Attribute> attributes{};
 };
 
 /// Names the buffers "buffer0", "buffer1" and so on, by their slots.

@@ -5,21 +5,21 @@
 
 namespace tenon {
 
-struct RecordAttribute {
-  std::string name{};
-  VertexFormat format = VertexFormat::float32;
-  std::uint64_t offset = 0;
-  std::uint32_t columns = 1;  ///< A matrix or array input takes several of the format, one after another.
-  MatrixOrder order = MatrixOrder::column_major;  ///< The "columns" of an HLSL matrix input are its rows.
-
-  [[nodiscard]] std::uint32_t size() const noexcept { return info(format).size * columns; }
-};
-
 /// A `BufferLayout` with every default settled. An offset past the stride starts a plane of its own.
 struct RecordLayout {
+  struct Attribute {
+    std::string name{};
+    VertexFormat format = VertexFormat::float32;
+    std::uint64_t offset = 0;
+    std::uint32_t columns = 1;  ///< A matrix or array input takes several of the format, one after another.
+    MatrixOrder order = MatrixOrder::column_major;  ///< The "columns" of an HLSL matrix input are its rows.
+
+    [[nodiscard]] std::uint32_t size() const noexcept { return info(format).size * columns; }
+  };
+
   std::string name{};
   std::uint64_t stride = 0;
-  std::vector<RecordAttribute> attributes{};
+  std::vector<Attribute> attributes{};
 
   /// Bytes that hold `count` records, with the padding of the last.
   [[nodiscard]] std::uint64_t size_for(std::uint64_t count) const noexcept;
@@ -28,10 +28,9 @@ struct RecordLayout {
   /// False if some attribute lies in a plane of its own.
   [[nodiscard]] bool is_interleaved() const noexcept;
   /// Where the plane that holds the attribute starts: its offset, rounded down to whole strides.
-  [[nodiscard]] std::uint64_t plane_of(const RecordAttribute& attribute) const noexcept;
+  [[nodiscard]] std::uint64_t plane_of(const Attribute& attribute) const noexcept;
   /// True if `a` of any of `count` records lies on `b` of any.
-  [[nodiscard]] bool share_bytes(const RecordAttribute& a, const RecordAttribute& b,
-                                 std::uint64_t count) const noexcept;
+  [[nodiscard]] bool share_bytes(const Attribute& a, const Attribute& b, std::uint64_t count) const noexcept;
 };
 
 /// The attributes of either form of entry, as a list.

@@ -12,6 +12,8 @@ struct OpenOptions {
 
 /// A device with all that its adapter allows.
 [[nodiscard]] Device open(const OpenOptions& options = {});
+/// The same for a browser, which cannot wait. Elsewhere it is ready at once.
+[[nodiscard]] Pending<Device> open_later(const OpenOptions& options = {});
 [[nodiscard]] std::vector<DeviceInfo> adapters();
 
 // Whatever takes a native handle adds a reference of its own. Do not destroy or map the object while tenon uses it.

@@ -1,4 +1,4 @@
-#include "gles/egl.hpp"
+#include "gles/native/egl.hpp"
 
 #if __has_include(<dlfcn.h>)
 #include <dlfcn.h>

@@ -1,4 +1,4 @@
-#include <tenon/pack/host_type.hpp>
+#include <tenon/pack/type_of.hpp>
 
 #include <tenon/layout/struct_builder.hpp>
 

@@ -1,4 +1,4 @@
-#include "gles/swapchain.hpp"
+#include "gles/native/swapchain.hpp"
 
 #include <bit>
 
@@ -103,7 +103,7 @@ EGLDisplay display_of(const Window& window) {
 }
 
 std::unique_ptr<detail::Swapchain> GlBackend::make_swapchain(const Window& window, bool srgb) {
-  if (windows_ != window.display) {
+  if (!window_ || window_->display != window.display) {
     fail(with_note(error(Id::device_mismatch, "this OpenGL device was not opened for that window's display"),
                    "open it with {.window = window}; with an adopted context, use wrap_framebuffer"));
   }
