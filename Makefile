@@ -2,7 +2,7 @@
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 BUILD = cmake --build --parallel $(JOBS) --preset
 
-.PHONY: all configure demo test lint soak oracles bench asan tsan cross aarch64 windows
+.PHONY: all configure demo test lint soak oracles peers bench asan tsan web web-quick web-bench cross aarch64 windows
 .NOTPARALLEL:
 
 all: configure
@@ -35,9 +35,21 @@ oracles: all
 	tests/oracles/d3d.py build/bin/tenon --compilers .deps/oracles/node_modules/webgpu/dist/win32-x64
 	TENON_COUNT=10000 build/bin/tenon_metal_tests
 
-bench: configure
+peers:
 	@scripts/setup peers
+
+bench: configure peers
 	$(BUILD) default --target bench
+
+# The native build bakes the shaders, and draws the pictures that the browser's must match.
+web web-quick web-bench: configure
+	@scripts/setup web
+	$(BUILD) default --target examples/all
+	cmake --preset web
+	$(BUILD) $@
+	$(if $(filter %bench,$@),,ctest --preset $@ --parallel $(JOBS))
+
+web-bench: peers
 
 cross: aarch64 windows
 

@@ -5,20 +5,8 @@
 namespace tenon::bench {
 namespace {
 
-constexpr const char* vertex_shader = R"(#version 300 es
-layout(std140) uniform Object { mat4 matrix; vec4 color; } object;
-layout(location = 0) in vec2 position;
-flat out vec4 color;
-void main() {
-  gl_Position = object.matrix * vec4(position, 0.0, 1.0);
-  color = object.color;
-})";
-
-constexpr const char* fragment_shader = R"(#version 300 es
-precision highp float;
-flat in vec4 color;
-out vec4 pixel;
-void main() { pixel = color; })";
+const std::string vertex_shader = source_text("bench/object.vert");
+const std::string fragment_shader = source_text("bench/object.frag");
 
 constexpr const char* instanced_shader = R"(#version 300 es
 layout(location = 0) in vec2 position;

@@ -1,12 +1,16 @@
 #pragma once
 
-#include <tenon/glm.hpp>
+#include <functional>
 
-#include "frames.hpp"
+#include <tenon/glm.hpp>
+#include <tenon/gpu/model.hpp>
 
 // What the draw suites share: a grid of triangles, and tenon's side of a frame.
 
 namespace tenon::bench {
+
+/// Records and submits the frame of that number. Each differs from the one before.
+using Frame = std::function<void(unsigned)>;
 
 inline constexpr std::uint32_t object_count = 10'000;
 inline constexpr std::uint32_t picture_side = 200;
@@ -41,7 +45,7 @@ class AlignedObjects {
 
  private:
   std::size_t stride_;
-  Bytes bytes_;
+  std::vector<std::byte> bytes_;
 };
 
 }  // namespace tenon::bench

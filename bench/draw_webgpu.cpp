@@ -2,7 +2,7 @@
 
 #include <tenon/wgsl/read.hpp>
 
-#include "draw_scene.hpp"
+#include "frames.hpp"
 #include "hand_webgpu.hpp"
 
 namespace tenon::bench {

@@ -2,12 +2,10 @@
 
 #include <tenon/gpu/model.hpp>
 
+#include "draw_scene.hpp"
 #include "harness.hpp"
 
 namespace tenon::bench {
-
-/// Records and submits the frame of that number. Each differs from the one before.
-using Frame = std::function<void(unsigned)>;
 
 /// Frames drawn into one target.
 class DrawWorkload {

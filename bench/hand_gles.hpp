@@ -4,7 +4,7 @@
 
 #include <tenon/gles/device.hpp>
 
-#include "draw_scene.hpp"
+#include "frames.hpp"
 
 // Plain OpenGL calls, for the baselines, in the device's own context. Their names go when that context does.
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "draw_scene.hpp"
+#include "frames.hpp"
 
 // A scene of textured meshes, each object with its own matrix and colour. All depths differ, so any order gives one
 // picture.

@@ -2,17 +2,26 @@
 
 #include "cloud.hpp"
 
-#include <tenon/webgpu.hpp>
+#include "shaders.hpp"
 
-int main() {
-  const tenon::Device device = tenon::webgpu::open();
-  tenon::Model cloud{device, {.shader = tenon::load_shader(example::file("shaders/cloud.wgsl"))}};
-  cloud.set_attributes({{"position", screen_corners}});
-  cloud.set("scene", SceneData{});
+struct Cloud {
+  explicit Cloud(const tenon::Device& device)
+      : model{device,
+              {.shader = example::shader_for(device, shaders::cloud::shader(), shaders::cloud_vert::shader(),
+                                             shaders::cloud_frag::shader())}} {
+    model.set_attributes({{"position", screen_corners}});
+  }
 
-  const tenon::RenderTarget target{device};
-  tenon::Pass pass{target};
-  cloud.draw(pass);
-  pass.end();
-  example::save_png(target.read_pixels(), "cloud.png");
-}
+  void draw(const tenon::RenderTarget& target, float seconds) {
+    SceneData scene;
+    scene.uTime += seconds;
+    model.set("SceneData", scene);
+    tenon::Pass pass{target};
+    model.draw(pass);
+    pass.end();
+  }
+
+  tenon::Model model;
+};
+
+int main() { example::run<Cloud>("cloud", example::flat); }

@@ -5,8 +5,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <iostream>
 
-#include <tenon/webgpu.hpp>
-
+#include "shaders.hpp"
 #include "support.hpp"
 
 namespace {
@@ -36,6 +35,41 @@ std::span<const std::byte> bytes_of(const tinygltf::Model& file, const tinygltf:
   return buffer.subspan(start, size);
 }
 
+tenon::ModelOptions options_for(const tenon::Device& device, const tinygltf::Model& file) {
+  tenon::ModelOptions options{.shader =
+                                  example::shader_for(device, shaders::gltf::shader(), shaders::gltf_vert::shader(),
+                                                      shaders::shade_frag::shader())};
+  for (const auto& [name, index] : file.meshes.at(0).primitives.at(0).attributes) {
+    options.buffer_layout.push_back(
+        {name, format_of(file.accessors.at(index)), stride_of(file, file.accessors.at(index))});
+  }
+  return options;
+}
+
+struct Mesh {
+  Mesh(const tenon::Device& device, const tinygltf::Model& file) : model{device, options_for(device, file)} {
+    const tinygltf::Primitive& primitive = file.meshes[0].primitives[0];
+    for (const auto& [name, index] : primitive.attributes)
+      model.set_buffer(name, bytes_of(file, file.accessors.at(index)));
+    if (!primitive.attributes.contains("COLOR_0")) model.set_constant("COLOR_0", glm::vec4{1});
+    if (primitive.indices >= 0) {
+      const tinygltf::Accessor& indices = file.accessors.at(primitive.indices);
+      model.set_indices({bytes_of(file, indices).data(), indices.count, stride_of(file, indices)});
+    }
+  }
+
+  void draw(const tenon::RenderTarget& target, float seconds) {
+    const glm::mat4 camera = glm::perspectiveRH_ZO(0.7F, example::aspect_of(target), 0.1F, 100.0F) *
+                             glm::lookAt(glm::vec3{1.2, 1.4, 3}, {0, 0, 0}, {0, 1, 0});
+    model.set("transform", glm::rotate(camera, seconds, {0, 1, 0}));
+    tenon::Pass pass{target};
+    model.draw(pass);
+    pass.end();
+  }
+
+  tenon::Model model;
+};
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -45,28 +79,5 @@ int main(int argc, char** argv) {
     std::cerr << fault << '\n';
     return 1;
   }
-  const tinygltf::Primitive& primitive = file.meshes.at(0).primitives.at(0);
-
-  tenon::ModelOptions options{.shader = tenon::load_shader(example::file("shaders/gltf.wgsl"))};
-  for (const auto& [name, index] : primitive.attributes) {
-    options.buffer_layout.push_back(
-        {name, format_of(file.accessors.at(index)), stride_of(file, file.accessors.at(index))});
-  }
-  const tenon::Device device = tenon::webgpu::open();
-  tenon::Model mesh{device, options};
-  for (const auto& [name, index] : primitive.attributes)
-    mesh.set_buffer(name, bytes_of(file, file.accessors.at(index)));
-  if (!primitive.attributes.contains("COLOR_0")) mesh.set_constant("COLOR_0", glm::vec4{1});
-  if (primitive.indices >= 0) {
-    const tinygltf::Accessor& indices = file.accessors.at(primitive.indices);
-    mesh.set_indices({bytes_of(file, indices).data(), indices.count, stride_of(file, indices)});
-  }
-  mesh.set("transform",
-           glm::perspectiveRH_ZO(0.7F, 1.0F, 0.1F, 100.0F) * glm::lookAt(glm::vec3{1.2, 1.4, 3}, {0, 0, 0}, {0, 1, 0}));
-
-  const tenon::RenderTarget target{device, {.depth = tenon::TextureFormat::depth24plus, .samples = 4}};
-  tenon::Pass pass{target};
-  mesh.draw(pass);
-  pass.end();
-  example::save_png(target.read_pixels(), "gltf.png");
+  example::run<Mesh>("gltf", example::solid, file);
 }

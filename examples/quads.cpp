@@ -1,7 +1,6 @@
 // Instanced quads, from an interleaved 32-byte record and a 16-byte instance record, both uploaded as they are.
 
-#include <tenon/webgpu.hpp>
-
+#include "shaders.hpp"
 #include "support.hpp"
 
 struct Vertex {
@@ -17,28 +16,33 @@ struct Instance {
 };
 TENON_FIELDS(Instance, TENON_AS(offset, "instanceOffsets"), TENON_AS(opacity, "instanceOpacity"));
 
-int main() {
-  const tenon::Device device = tenon::webgpu::open();
-  tenon::Model quads{device,
-                     {
-                         .shader = tenon::load_shader(example::file("shaders/quads.wgsl")),
-                         .buffer_layout = {tenon::buffer_layout_of<Vertex>("vertices"),
-                                           tenon::buffer_layout_of<Instance>("instances")},
-                     }};
+struct Quads {
+  explicit Quads(const tenon::Device& device)
+      : model{device,
+              {
+                  .shader = example::shader_for(device, shaders::quads::shader(), shaders::quads_vert::shader(),
+                                                shaders::shade_frag::shader()),
+                  .buffer_layout = {tenon::buffer_layout_of<Vertex>("vertices"),
+                                    tenon::buffer_layout_of<Instance>("instances")},
+              }} {
+    const std::vector<Vertex> vertices{{{-0.25, -0.25, 0}, {0, -1, 1}, {0, 0}},
+                                       {{0.25, -0.25, 0}, {1, 0, 1}, {1, 0}},
+                                       {{-0.25, 0.25, 0}, {0, 1, 1}, {0, 1}},
+                                       {{0.25, 0.25, 0}, {0, 0, 1}, {1, 1}}};
+    const std::vector<Instance> instances{
+        {{-0.6, -0.6, 0}, 1}, {{0.1, -0.4, 0}, 0.8F}, {{0.6, 0.3, 0}, 0.6F}, {{-0.4, 0.5, 0}, 0.4F}};
+    model.set_buffer("vertices", std::as_bytes(std::span{vertices}));
+    model.set_buffer("instances", std::as_bytes(std::span{instances}));
+    model.set_indices(std::array<std::uint16_t, 6>{0, 1, 2, 2, 1, 3});
+  }
 
-  const std::vector<Vertex> vertices{{{-0.25, -0.25, 0}, {0, -1, 1}, {0, 0}},
-                                     {{0.25, -0.25, 0}, {1, 0, 1}, {1, 0}},
-                                     {{-0.25, 0.25, 0}, {0, 1, 1}, {0, 1}},
-                                     {{0.25, 0.25, 0}, {0, 0, 1}, {1, 1}}};
-  const std::vector<Instance> instances{
-      {{-0.6, -0.6, 0}, 1}, {{0.1, -0.4, 0}, 0.8F}, {{0.6, 0.3, 0}, 0.6F}, {{-0.4, 0.5, 0}, 0.4F}};
-  quads.set_buffer("vertices", std::as_bytes(std::span{vertices}));
-  quads.set_buffer("instances", std::as_bytes(std::span{instances}));
-  quads.set_indices(std::array<std::uint16_t, 6>{0, 1, 2, 2, 1, 3});
+  void draw(const tenon::RenderTarget& target, float /*seconds*/) {
+    tenon::Pass pass{target};
+    model.draw(pass, {.instance_count = 4});
+    pass.end();
+  }
 
-  const tenon::RenderTarget target{device};
-  tenon::Pass pass{target};
-  quads.draw(pass, {.instance_count = 4});
-  pass.end();
-  example::save_png(target.read_pixels(), "quads.png");
-}
+  tenon::Model model;
+};
+
+int main() { example::run<Quads>("quads", example::flat); }

@@ -8,6 +8,7 @@
 
 #include "../support.hpp"
 #include "panel.hpp"
+#include "shader_folder.hpp"
 
 namespace viewer {
 namespace {
@@ -18,6 +19,7 @@ struct Options {
   std::array<std::uint16_t, 2> size{960, 540};
   bool uses_gles = false;
   bool has_window = false;
+  bool has_panel = true;
   View view;
 };
 
@@ -26,23 +28,28 @@ class Viewer {
   Viewer(const Options& options, const std::optional<tenon::Window>& window)
       : device(options.uses_gles ? tenon::gles::open({.window = window}) : tenon::webgpu::open()),
         view_(options.view),
+        has_panel_(options.has_panel),
         shaders_(device, options.shaders),
         renderer_(device, load_scene(options.scene), shaders_),
         panel_(device, shaders_) {}
 
   void draw(const tenon::RenderTarget& screen, const Mouse& mouse = {}, double seconds_passed = 0) {
     if (view_.plays) view_.time += static_cast<float>(seconds_passed);
-    shaders_.reload_if_edited();
+    shaders_.if_edited([this] {
+      renderer_.reload(shaders_);
+      panel_.reload(shaders_);
+    });
     Panel::update(screen, mouse, view_, shaders_.fault());
     renderer_.draw(screen, view_);
-    panel_.draw(screen);
+    if (has_panel_) panel_.draw(screen);
   }
 
   const tenon::Device device;
 
  private:
   View view_;
-  Shaders shaders_;
+  bool has_panel_;
+  ShaderFolder shaders_;
   Renderer renderer_;
   Panel panel_;
 };
@@ -86,6 +93,7 @@ int main(int argc, char** argv) try {
   app.add_flag("--gles", options.uses_gles, "Draw with OpenGL ES");
   app.add_flag("!--paused", options.view.plays, "Hold the animation");
   app.add_flag("!--apart", options.view.merges, "Merge no draws");
+  app.add_flag("!--bare", options.has_panel, "Leave the panel out");
   app.add_flag("--window", options.has_window, "Open a window");
   CLI11_PARSE(app, argc, argv);
   options.has_window ? viewer::show_window(options) : viewer::draw_picture(options);

@@ -16,13 +16,12 @@ std::span<const T> span_of(const ImVector<T>& list) {
 
 }  // namespace
 
-Panel::Panel(const tenon::Device& device, Shaders& shaders)
+Panel::Panel(const tenon::Device& device, const Shaders& shaders)
     : model_(device,
-             {.shader = shaders.load("panel"),
+             {.shader = shaders("panel"),
               .buffer_layout = {{.name = "vertices",
                                  .attributes = {{"position", float32x2}, {"uv", float32x2}, {"color", unorm8x4}}}},
               .blend = tenon::alpha_blend}) {
-  shaders.watch(model_, "panel");
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   unsigned char* pixels = nullptr;
@@ -44,10 +43,7 @@ void Panel::update(const tenon::RenderTarget& screen, const Mouse& mouse, View& 
   io.MousePos = {mouse.place.x, mouse.place.y};
   io.MouseDown[0] = mouse.is_down;
   ImGui::NewFrame();
-  if (mouse.is_down && !io.WantCaptureMouse) {
-    view.turn -= io.MouseDelta.x / 200;
-    view.tilt = glm::clamp(view.tilt + (io.MouseDelta.y / 200), -1.5F, 1.5F);
-  }
+  if (mouse.is_down && !io.WantCaptureMouse) view.drag({io.MouseDelta.x, io.MouseDelta.y});
   ImGui::SetNextWindowPos({10, 10}, ImGuiCond_Once);
   ImGui::SetNextWindowSize({210, message.empty() ? 125.0F : 300.0F});
   ImGui::Begin("tenon viewer");

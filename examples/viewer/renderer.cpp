@@ -33,21 +33,15 @@ tenon::VertexArray make_mesh(const tenon::Device& device, const Primitive& primi
 
 }  // namespace
 
-Renderer::Renderer(const tenon::Device& device, Scene scene, Shaders& shaders)
+Renderer::Renderer(const tenon::Device& device, Scene scene, const Shaders& shaders)
     : device_(device),
       scene_(std::move(scene)),
-      caster_(device, {.shader = shaders.load("shadow"), .depth = {.bias = 64, .bias_slope = 3}}),
-      opaque_(device, {.shader = shaders.load("lit")}),
+      caster_(device, {.shader = shaders("shadow"), .depth = {.bias = 64, .bias_slope = 3}}),
+      opaque_(device, {.shader = shaders("lit")}),
       glass_(device, {.shader = opaque_.shader(), .depth = {.write = false}, .blend = tenon::alpha_blend}),
-      sky_(device, {.shader = shaders.load("sky"), .depth = {tenon::Compare::less_equal, false}}),
-      tone_(device, {.shader = shaders.load("tone")}),
+      sky_(device, {.shader = shaders("sky"), .depth = {tenon::Compare::less_equal, false}}),
+      tone_(device, {.shader = shaders("tone")}),
       shadow_map_(device, {2048, 2048, depth24plus}) {
-  shaders.watch(caster_, "shadow");
-  shaders.watch(opaque_, "lit");
-  shaders.watch(glass_, "lit");
-  shaders.watch(sky_, "sky");
-  shaders.watch(tone_, "tone");
-
   const tenon::Texture sky = make_sky(device);
   for (tenon::Model* model : {&opaque_, &glass_, &sky_}) model->set("sky", sky, tenon::Sampler{device});
   for (tenon::Model* model : {&opaque_, &glass_})
@@ -55,6 +49,14 @@ Renderer::Renderer(const tenon::Device& device, Scene scene, Shaders& shaders)
   for (tenon::Model* model : {&opaque_, &glass_, &caster_}) model->zero("joints");
   for (const Primitive& primitive : scene_.primitives) meshes_.push_back(make_mesh(device, primitive));
   add_materials();
+}
+
+void Renderer::reload(const Shaders& shaders) {
+  caster_.reload(shaders("shadow"));
+  opaque_.reload(shaders("lit"));
+  glass_.reload(opaque_.shader());
+  sky_.reload(shaders("sky"));
+  tone_.reload(shaders("tone"));
 }
 
 void Renderer::add_materials() {

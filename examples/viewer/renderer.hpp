@@ -1,9 +1,13 @@
 #pragma once
 
+#include <tenon/tenon.hpp>
+
 #include "scene.hpp"
-#include "shaders.hpp"
 
 namespace viewer {
+
+/// Gives the shader of that name in the device's language.
+using Shaders = std::function<tenon::Shader(const std::string& name)>;
 
 /// What the panel and the mouse can change. Angles are in radians.
 struct View {
@@ -15,6 +19,12 @@ struct View {
   float time = 0;
   bool plays = true;
   bool merges = true;
+
+  /// By a movement of the mouse, in pixels.
+  void drag(glm::vec2 by) {
+    turn -= by.x / 200;
+    tilt = glm::clamp(tilt + (by.y / 200), -1.5F, 1.5F);
+  }
 };
 
 struct Frame {
@@ -29,8 +39,9 @@ TENON_FIELDS(Frame, camera, inverse_camera, sun_camera, eye, to_sun);
 /// Draws a scene in three passes: its shadows, its light, and that light fitted to a screen.
 class Renderer {
  public:
-  Renderer(const tenon::Device& device, Scene scene, Shaders& shaders);
+  Renderer(const tenon::Device& device, Scene scene, const Shaders& shaders);
 
+  void reload(const Shaders& shaders);
   void draw(const tenon::RenderTarget& screen, const View& view);
 
  private:

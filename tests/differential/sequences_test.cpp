@@ -458,7 +458,7 @@ TEST_P(Sequences, AgreeWithAPlainModel) {
 
 INSTANTIATE_TEST_SUITE_P(, Sequences,
                          testing::Values("webgpu", "adopted_webgpu", "gles", "adopted_gles", "desktop_gl",
-                                         "adopted_desktop_gl"),
+                                         "adopted_gl"),
                          [](const auto& each) { return each.param; });
 
 }  // namespace

@@ -100,5 +100,23 @@ TEST(Adapt, OverridesSizeTheWorkgroupAndItsMemory) {
                  "workgroup memory");
 }
 
+TEST(DrawingOnOpenGl, AStageThatWouldBeLeftOutIsRefused) {
+  const auto stage = [](const std::string& text, Stage which) {
+    return shader_from_source("#version 320 es\n" + text, Language::glsl, {.stage = which});
+  };
+  const Shader shader = link_shaders(std::array{
+      stage("void main() { gl_Position = vec4(0); }", Stage::vertex),
+      stage("layout(points) in; layout(points, max_vertices = 1) out; void main() { EmitVertex(); }", Stage::geometry),
+      stage("void main() {}", Stage::fragment)});
+  EXPECT_REFUSED((Model{gles::open(), {.shader = shader}}), Id::target_unsupported, "geometry");
+}
+
+TEST(DrawingOnWebGpu, StagesThatDoNotMeetAreRefused) {
+  const Shader shader = read_wgsl(R"(
+    @vertex fn vs() -> @builtin(position) vec4f { return vec4f(); }
+    @fragment fn fs(@location(0) tint: vec4f) -> @location(0) vec4f { return tint; })");
+  EXPECT_REFUSED((Model{webgpu::open(), {.shader = shader}}), Id::stage_interface, "tint");
+}
+
 }  // namespace
 }  // namespace tenon::test

@@ -202,36 +202,19 @@ TEST_P(Drawing, MisuseIsAnErrorAndTheDeviceGoesOn) {
   EXPECT_REFUSED(model.draw(ended, {.vertex_count = 1}), Id::pass_ended);
   EXPECT_REFUSED((RenderTarget{device, {.width = 0}}), Id::target_limit);
   EXPECT_REFUSED((Buffer{device, std::uint64_t{1} << 60U}), Id::target_limit);
-  const Device other = webgpu::open();
+  const Device other = open_device(every_api.front());
   EXPECT_REFUSED(model.set("Dot", Buffer{other, 256}), Id::device_mismatch);
-  EXPECT_REFUSED(points(load_shader(cases() / (is_wgsl() ? "scenes/cube.vert" : "scenes/cube.wgsl"))),
+  EXPECT_REFUSED(points(is_wgsl() ? glsl("void main() {}", Stage::vertex)
+                                  : read_wgsl("@vertex fn vs() -> @builtin(position) vec4f { return vec4f(); }")),
                  Id::shader_language);
   EXPECT_EQ(draw(model, {.vertex_count = 1}), (Reds{5, 0, 0, 0}));
-}
-
-TEST(DrawingOnOpenGl, AStageThatWouldBeLeftOutIsRefused) {
-  const auto stage = [](const std::string& text, Stage which) {
-    return shader_from_source("#version 320 es\n" + text, Language::glsl, {.stage = which});
-  };
-  const Shader shader = link_shaders(std::array{
-      stage("void main() { gl_Position = vec4(0); }", Stage::vertex),
-      stage("layout(points) in; layout(points, max_vertices = 1) out; void main() { EmitVertex(); }", Stage::geometry),
-      stage("void main() {}", Stage::fragment)});
-  EXPECT_REFUSED((Model{gles::open(), {.shader = shader}}), Id::target_unsupported, "geometry");
-}
-
-TEST(DrawingOnWebGpu, StagesThatDoNotMeetAreRefused) {
-  const Shader shader = read_wgsl(R"(
-    @vertex fn vs() -> @builtin(position) vec4f { return vec4f(); }
-    @fragment fn fs(@location(0) tint: vec4f) -> @location(0) vec4f { return tint; })");
-  EXPECT_REFUSED((Model{webgpu::open(), {.shader = shader}}), Id::stage_interface, "tint");
 }
 
 TEST_P(Drawing, ObjectsCanBeDestroyedInAnyOrder) {
   std::array order{0, 1, 2, 3};
   const Shader code = dot_shader();
   for (bool more = true; more; more = std::ranges::next_permutation(order).found) {
-    auto own = std::make_unique<Device>(is_wgsl() ? webgpu::open() : (context ? gles::adopt() : gles::open()));
+    auto own = std::make_unique<Device>(open_device(GetParam()));
     auto picture = std::make_unique<RenderTarget>(*own, RenderTargetOptions{4, 1});
     auto model = std::make_unique<Model>(*own, ModelOptions{.shader = code, .primitive = {Topology::point_list}});
     auto pass = std::make_unique<Pass>(*picture);

@@ -30,7 +30,7 @@ class Formats : public OnDevice {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(, Formats, testing::Values(Api::webgpu, Api::gles, Api::adopted_desktop_gl), api_name);
+INSTANTIATE_TEST_SUITE_P(, Formats, testing::ValuesIn(every_api), api_name);
 
 TEST_P(Formats, AnAttachmentThatIsNotWrittenStays) {
   const RenderTarget two{device, {1, 2, {rgba8unorm, rgba8unorm}}};

@@ -107,7 +107,7 @@ class Merges : public OnDevice {
                                                 std::vector<std::uint16_t>{0, 1, 2, 2, 1, 3}}};
 };
 
-INSTANTIATE_TEST_SUITE_P(, Merges, testing::Values(Api::webgpu, Api::gles, Api::adopted_desktop_gl), api_name);
+INSTANTIATE_TEST_SUITE_P(, Merges, testing::ValuesIn(every_api), api_name);
 
 TEST_P(Merges, ARunBecomesAFewDrawsWithTheSamePicture) {
   Model model = make_model();

@@ -43,7 +43,7 @@ class Meshes : public OnDevice {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(, Meshes, testing::Values(Api::webgpu, Api::gles, Api::adopted_desktop_gl), api_name);
+INSTANTIATE_TEST_SUITE_P(, Meshes, testing::ValuesIn(every_api), api_name);
 
 TEST_P(Meshes, OneServesEveryShaderThatItFeeds) {
   const std::vector<BufferLayout> layout{

@@ -46,7 +46,7 @@ class Order : public OnDevice {
   RenderTarget wide{device, {8, 1}};
 };
 
-INSTANTIATE_TEST_SUITE_P(, Order, testing::Values(Api::webgpu, Api::gles, Api::adopted_desktop_gl), api_name);
+INSTANTIATE_TEST_SUITE_P(, Order, testing::ValuesIn(every_api), api_name);
 
 TEST_P(Order, EachFrameSeesItsOwnStorage) {
   Model model = showing();

@@ -1,13 +1,39 @@
 #pragma once
 
 #include <tenon/gles.hpp>
+#ifdef TENON_HAS_WEBGPU
 #include <tenon/webgpu.hpp>
+#endif
 
 #include "support/expect.hpp"
 
 namespace tenon::test {
 
-enum class Api : std::uint8_t { webgpu, gles, adopted_desktop_gl };
+enum class Api : std::uint8_t { webgpu, gles, adopted_gl };
+
+inline const std::vector<Api> every_api{
+#ifdef TENON_HAS_WEBGPU
+    Api::webgpu,
+#endif
+    Api::gles, Api::adopted_gl};
+
+#ifdef __EMSCRIPTEN__
+inline constexpr bool is_in_browser = true;
+/// Has the test's server bake it, as GLSL ES 3.00 whatever the version asked for.
+Shader glsl_es(int version, const std::string& text, Stage stage);
+#else
+inline constexpr bool is_in_browser = false;
+inline Shader glsl_es(int version, const std::string& text, Stage stage) {
+  return shader_from_source("#version " + std::to_string(version) + " es\n" + text, Language::glsl, {.stage = stage});
+}
+#endif
+
+inline Device open_device(Api api) {
+#ifdef TENON_HAS_WEBGPU
+  if (api == Api::webgpu) return webgpu::open();
+#endif
+  return api == Api::gles ? gles::open() : gles::adopt();
+}
 
 template <class T>
 std::span<const std::byte> bytes(const T& range) {
@@ -39,8 +65,7 @@ class OnDevice : public testing::TestWithParam<Api> {
   [[nodiscard]] static bool is_wgsl() { return GetParam() == Api::webgpu; }
 
   [[nodiscard]] static Shader glsl(const std::string& text, Stage stage) {
-    return shader_from_source("#version 310 es\nprecision highp float;\nprecision highp int;\n" + text, Language::glsl,
-                              {.stage = stage});
+    return glsl_es(310, "precision highp float;\nprecision highp int;\n" + text, stage);
   }
 
   [[nodiscard]] static Shader raster(const std::string& wgsl, const std::string& vertex, const std::string& fragment) {
@@ -104,21 +129,20 @@ class OnDevice : public testing::TestWithParam<Api> {
 
   /// Opening leaves this context current, so it stands in for the user's own.
   std::optional<Device> context =
-      GetParam() == Api::adopted_desktop_gl ? std::optional{gles::open({.desktop = true})} : std::nullopt;
-  Device device = is_wgsl() ? webgpu::open() : (context ? gles::adopt() : gles::open());
+      GetParam() == Api::adopted_gl ? std::optional{gles::open({.desktop = !is_in_browser})} : std::nullopt;
+  Device device = open_device(GetParam());
   RenderTarget target{device, {.width = 4, .height = 1}};
 };
 
 inline std::string api_name(const testing::TestParamInfo<Api>& api) {
-  return std::array{"webgpu", "gles", "adopted_desktop_gl"}.at(static_cast<std::size_t>(api.param));
+  return std::array{"webgpu", "gles", "adopted_gl"}.at(static_cast<std::size_t>(api.param));
 }
 
 }  // namespace tenon::test
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare.
 #define ON_EVERY_BACKEND(Suite) ON_EVERY_BACKEND_AS(Suite, ::tenon::test::OnDevice)
-#define ON_EVERY_BACKEND_AS(Suite, Fixture)                                                           \
-  using Suite = Fixture;                                                                              \
-  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Api::webgpu, Api::gles, Api::adopted_desktop_gl), \
-                           ::tenon::test::api_name)
+#define ON_EVERY_BACKEND_AS(Suite, Fixture) \
+  using Suite = Fixture;                    \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(::tenon::test::every_api), ::tenon::test::api_name)
 // NOLINTEND(bugprone-macro-parentheses)

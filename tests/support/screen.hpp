@@ -32,7 +32,7 @@ class OnScreen : public OnDevice {
   /// Its depth is an eighth of the instance's number.
   [[nodiscard]] static Shader painting(const Paint& paint) {
     const auto stage = [](const std::string& text, Stage kind) {
-      return shader_from_source("#version 320 es\nprecision highp float;\n" + text, Language::glsl, {.stage = kind});
+      return glsl_es(320, "precision highp float;\n" + text, kind);
     };
     if (is_wgsl()) {
       return read_wgsl(paint.wgsl_declarations + R"(

@@ -45,7 +45,7 @@ class Surfaces : public testing::TestWithParam<Api> {
       GetParam() == Api::webgpu ? webgpu::open() : gles::open({.desktop = GetParam() != Api::gles, .window = window});
 };
 
-INSTANTIATE_TEST_SUITE_P(, Surfaces, testing::Values(Api::webgpu, Api::gles, Api::adopted_desktop_gl), api_name);
+INSTANTIATE_TEST_SUITE_P(, Surfaces, testing::ValuesIn(every_api), api_name);
 
 TEST_P(Surfaces, ShowFramesUprightThroughAResize) {
   Surface surface{device, window};
