@@ -24,6 +24,10 @@ test: all
 lint: all
 	@scripts/setup clang
 	scripts/lint
+	@scripts/setup web
+	cmake --preset web --log-level=WARNING
+	$(BUILD) web-headers
+	scripts/lint build-web
 
 # The seeded device tests at length, on each kind of device.
 soak: all

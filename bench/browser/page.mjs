@@ -17,7 +17,9 @@ const floats = 20;
 const side = 200;
 
 function addCanvas(id) {
-  return document.body.appendChild(Object.assign(document.createElement('canvas'), {id, width: side, height: side}));
+  const canvas = Object.assign(document.createElement('canvas'), {id, width: side, height: side});
+  canvas.getContext('webgl2', {antialias: false, preserveDrawingBuffer: true});
+  return document.body.appendChild(canvas);
 }
 
 /** One `Model` and one buffer, with a range for each object. */
@@ -70,33 +72,23 @@ async function babylonMeshes(canvas, grids) {
   };
 }
 
-/** The median milliseconds of this thread for a frame. Reading the picture waits for the GPU, outside that time. */
-window.measure = async (tenon) => {
-  const grids = [0, 1].map((number) => {
+/** Gives each contender's name, its `draw(number)`, and `picture()`, which waits for the GPU. */
+window.makeContenders = async (tenon) => {
+const grids = [0, 1].map((number) => {
     const start = tenon._objects_of_frame(number) / 4;
     return Array.from({length: count}, (_, i) => tenon.HEAPF32.slice(start + i * floats, start + (i + 1) * floats));
   });
   const [own, forLuma, forBabylon] = ['tenon', 'luma', 'babylon'].map(addCanvas);
-  const contenders = [
-    {name: 'tenon', canvas: own, draw: (number) => tenon._draw_frame(number, false), times: []},
-    {name: 'tenon, by name', canvas: own, draw: (number) => tenon._draw_frame(number, true), times: []},
-    {name: 'luma.gl', canvas: forLuma, draw: await lumaModel(forLuma, grids), times: []},
-    {name: 'Babylon.js', canvas: forBabylon, draw: await babylonMeshes(forBabylon, grids), times: []},
-  ];
-  for (let number = 0; number < 40; ++number) {
-    let right;
-    for (const {name, canvas, draw, times} of contenders) {
-      await new Promise(requestAnimationFrame);
-      const start = performance.now();
-      draw(number);
-      if (number >= 10) times.push(performance.now() - start);
-      const gl = canvas.getContext('webgl2');
-      const pixels = new Uint8Array(side * side * 4);
-      gl.readPixels(0, 0, side, side, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-      right ??= pixels;
-      if (number >= 10 && (!pixels.some((value, at) => at % 4 < 3 && value > 0) || pixels.some((value, at) => value !== right[at])))
-        throw new Error(`${name} drew another picture`);
-    }
-  }
-  return contenders.map(({name, times}) => [name, times.sort((a, b) => a - b)[times.length >> 1]]);
+  const pictureOf = (canvas) => () => {
+    const gl = canvas.getContext('webgl2');
+    const pixels = new Uint8Array(side * side * 4);
+    gl.readPixels(0, 0, side, side, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+    return pixels.join();
+  };
+  return {
+    'tenon': {draw: (number) => tenon._draw_frame(number, false), picture: pictureOf(own)},
+    'tenon, by name': {draw: (number) => tenon._draw_frame(number, true), picture: pictureOf(own)},
+    'luma.gl': {draw: await lumaModel(forLuma, grids), picture: pictureOf(forLuma)},
+    'Babylon.js': {draw: await babylonMeshes(forBabylon, grids), picture: pictureOf(forBabylon)},
+  };
 };

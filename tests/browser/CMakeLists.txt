@@ -9,6 +9,15 @@ endif()
 add_test(NAME gallery COMMAND ${node} ${CMAKE_CURRENT_SOURCE_DIR}/gallery_test.cjs ${PROJECT_BINARY_DIR}/gallery ${apis})
 set_tests_properties(gallery PROPERTIES ENVIRONMENT "${environment}" RESOURCE_LOCK chromium)
 
+# The manual's project, word for word.
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/web.md)
+set(manual ${PROJECT_BINARY_DIR}/manual)
+execute_process(COMMAND_ERROR_IS_FATAL ANY
+  COMMAND ${Python3_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/tests/docs/pages.py ${PROJECT_SOURCE_DIR}/docs/web.md ${manual})
+add_subdirectory(${manual} glow)
+set_target_properties(glow PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${manual})
+
 function(tenon_add_page_test name)
   add_executable(${name} ${ARGN})
   set_property(TARGET ${name} PROPERTY CROSSCOMPILING_EMULATOR ${node} ${CMAKE_CURRENT_SOURCE_DIR}/run_in_page.cjs)

@@ -25,7 +25,7 @@ Shader glsl_es(int /*version*/, const std::string& text, Stage stage) {
   std::istringstream lines{answer.get()};
   std::vector<std::uint32_t> words;
   for (std::uint32_t word = 0; lines >> std::hex >> word;) words.push_back(word);
-  if (!lines.eof()) throw std::runtime_error(answer.get());
+  if (!lines.eof()) throw Error{Diagnostic{.id = Id::glsl_compile, .message = answer.get()}};
   return *std::unique_ptr<const Shader>{&detail::unbake(words.data(), words.size())};
 }
 

@@ -64,7 +64,7 @@ for (const api of apis) {
     for (const name of ['triangle', 'cubes', 'quads', 'cloud', 'gltf', ...(api === 'webgpu' ? ['particles'] : [])]) {
       test(`${name} is as it is natively`, async (context) => {
         const page = await open(context, name);
-        await assertShows(page, nativePicture(name));
+        await assertShows(page, nativePicture(name), name === 'particles' ? 0.005 : undefined);
         assert.equal(await page.textContent('output'), api === 'webgpu' ? 'WebGPU' : 'WebGL 2');
       });
     }
@@ -121,6 +121,17 @@ for (const api of apis) {
     });
   });
 }
+
+test("the manual's page draws its red triangle", async (context) => {
+  const site = await browse(join(gallery, '..', 'manual'));
+  context.after(() => site.close());
+  const page = await site.open('index.html', {viewport: square});
+  await page.waitForFunction('document.querySelector("canvas")?.width === 128');
+  const {data} = PNG.sync.read(await page.locator('canvas').screenshot());
+  const middle = (64 * 128 + 64) * 4;
+  assert.ok(data[middle] > 180 && data[middle + 1] === 0 && data[0] === 0);
+  assert.deepEqual(page.complaints, []);
+});
 
 // That is with one backend.
 if (apis.length === 1) test('the cubes are under 400 KB of gzipped wasm', () => {

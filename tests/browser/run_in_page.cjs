@@ -6,12 +6,20 @@ const {tmpdir} = require('node:os');
 const {basename, dirname, join} = require('node:path');
 const {browse} = require('./chromium.cjs');
 
-// These need compute, storage, or something else that WebGL 2 lacks. On WebGPU they run.
+// These need what WebGL 2 lacks, and are left to WebGPU.
 const beyondWebGl = [
+  'Drawing.ABaseVertexMayBeNegative', 'Drawing.Indirect*', 'Passes.EachAttachmentHasItsOwnBlendingAndMask', 'Textures.SoAreViews*',
+  // Storage buffers and compute.
+  'Frames.SoDoesStorage', 'Frames.OnlyWhatChanged*', 'Frames.*AllNew*', 'Frames.OneThatIsSetAgain*', 'Order.Each*', 'Order.AD*',
+  'Order.Two*', 'Order.What*',
+  // GLSL ES 3.10.
+  'Merges.EveryFormOf*', 'Passes.PushConstants*',
 ];
+// The first never returns to the browser. The second wants a fault in a shader's body to be told at once.
+const beyondPages = ['Order.AReadThatDoesNotWaitKeepsItsMoment/*', 'Frames.ReloadKeepsWhatFits/webgpu'];
 
 const [program, ...given] = process.argv.slice(2);
-const filter = `--gtest_filter=-${beyondWebGl.map((name) => `${name}/*gl*`).join(':')}`;
+const filter = `--gtest_filter=-${[...beyondWebGl.map((name) => `${name}/*gl*`), ...beyondPages].join(':')}`;
 const html = `<!doctype html><link rel="icon" href="data:,"><canvas id="view" width="4" height="2"></canvas>
   <script>var Module = {arguments: ${JSON.stringify([filter, ...given])}, onExit: (code) => window.status_ = {code},
                         onAbort: () => window.status_ = {code: 1}};

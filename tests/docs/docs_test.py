@@ -8,7 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from pages import blocks_of
+from pages import blocks_of, write_files
 
 ROOT = Path(__file__).resolve().parents[2]
 TENON = Path(sys.argv[1])
@@ -28,12 +28,7 @@ class Manual(unittest.TestCase):
         for page in PAGES:
             with self.subTest(page.name), tempfile.TemporaryDirectory() as folder:
                 blocks = blocks_of(page)
-                for block in blocks:
-                    named = re.match(r"// ([\w./-]+\.\w+)\n", block.text)
-                    if named and block.language in ("wgsl", "wesl", "glsl", "hlsl", "json"):
-                        file = Path(folder, named[1])
-                        file.parent.mkdir(parents=True, exist_ok=True)
-                        file.write_text(block.text[named.end():], encoding="utf-8")
+                write_files(page, Path(folder))
                 script = "".join(block.text for block in blocks if block.language == "sh")
                 for line in script.replace("\\\n", " ").splitlines():
                     if line.startswith(("tenon ", "glslangValidator ")):
@@ -48,6 +43,18 @@ class Manual(unittest.TestCase):
             links = re.findall(r"\]\(([^)#:\s]+)(?:#[^)]*)?\)", prose)
             broken += [f"{page.name}: {link}" for link in links if not (page.parent / link).exists()]
         self.assertEqual(broken, [])
+
+    def test_every_public_type_is_in_a_compiled_example(self):
+        code = "".join(block.text for page in PAGES for block in blocks_of(page) if block.language == "cpp")
+        shown = set(re.findall(r"\w+", code))
+        shown |= {"FieldsTag", "RuleTraits", "StructCursor", "UniformCursor"}  # Only tenon's own inline code names these.
+        types = set()
+        for header in (ROOT / "include").rglob("*.hpp"):
+            text = re.sub(r"^namespace detail \{\n.*\n\}\n", "", header.read_text(encoding="utf-8"), flags=re.MULTILINE)
+            text = re.sub(r"^namespace (\S*detail) \{.*?// namespace \1$", "", text, flags=re.MULTILINE | re.DOTALL)
+            types.update(re.findall(r"^(?:class|struct|enum class) (\w+) [{:]", text, re.MULTILINE))
+        self.assertGreater(len(types), 100)
+        self.assertEqual(sorted(types - shown), [])
 
     def test_every_diagnostic_is_explained(self):
         text = (ROOT / "docs/diagnostics.md").read_text(encoding="utf-8")

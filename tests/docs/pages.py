@@ -1,4 +1,6 @@
-"""Reads the code in a page of the manual. `pages.py PAGE OUT.cpp` joins its C++ blocks into one program."""
+"""Reads the code in a page of the manual. `pages.py PAGE OUT.cpp` joins its `cpp` blocks into one program, and
+`pages.py PAGE FOLDER` writes the blocks whose first line names a file.
+"""
 
 import json
 import re
@@ -27,6 +29,15 @@ def blocks_of(page: Path) -> list[Block]:
     return [Block(match[1], text.count("\n", 0, match.start(2)) + 1, match[2]) for match in fenced]
 
 
+def write_files(page: Path, folder: Path) -> None:
+    for block in blocks_of(page):
+        named = re.match(r"(?://|#|<!--) ([\w./-]+\.\w+)(?: -->)?\n", block.text)
+        if named:
+            file = folder / named[1]
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(block.text[named.end():], encoding="utf-8")
+
+
 def program_of(page: Path) -> str:
     """A block that starts with an include or a declaration goes at file scope, and the others inside main()."""
     outside, inside = "", ""
@@ -44,4 +55,8 @@ def program_of(page: Path) -> str:
 
 
 if __name__ == "__main__":
-    Path(sys.argv[2]).write_text(program_of(Path(sys.argv[1])), encoding="utf-8")
+    source, out = Path(sys.argv[1]), Path(sys.argv[2])
+    if out.suffix == ".cpp":
+        out.write_text(program_of(source), encoding="utf-8")
+    else:
+        write_files(source, out)

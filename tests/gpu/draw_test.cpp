@@ -16,11 +16,17 @@ TEST_P(Drawing, EveryArgumentPicksItsData) {
   EXPECT_EQ(draw(model, {.instance_count = 0}), (Reds{0, 0, 0, 0}));
   model.set_indices(Shorts{9, 2, 1});
   EXPECT_EQ(draw(model, {.first_index = 1, .base_vertex = 1}), (Reds{0, 0, 30, 40}));
-  EXPECT_EQ(draw(model, {.index_count = 1, .base_vertex = -9}), (Reds{10, 0, 0, 0}));
   EXPECT_REFUSED(draw(model), Id::draw_range, "vertex 9", "holds 4");
-  EXPECT_REFUSED((draw(model, {.first_index = 1, .base_vertex = -2})), Id::draw_range, "-1");
   EXPECT_REFUSED(draw(model, {.index_count = 4}), Id::draw_range, "4 indices");
   EXPECT_REFUSED(draw(model, {.vertex_count = 1}), Id::invalid_argument);
+}
+
+TEST_P(Drawing, ABaseVertexMayBeNegative) {
+  Model model = points(pixel_shader());
+  model.set_attributes({{"x", Floats{0, 1, 2, 3}}, {"value", Floats{10, 20, 30, 40}}});
+  model.set_indices(Shorts{9, 2, 1});
+  EXPECT_EQ(draw(model, {.index_count = 1, .base_vertex = -9}), (Reds{10, 0, 0, 0}));
+  EXPECT_REFUSED((draw(model, {.first_index = 1, .base_vertex = -2})), Id::draw_range, "-1");
 }
 
 TEST_P(Drawing, BuiltInIndicesIncludeTheFirstOnes) {

@@ -72,26 +72,34 @@ TEST_P(Textures, SamplersUseMipsUnlessClamped) {
                  "linear");
 }
 
+Texture counted(const Device& device, TextureDimension dimension, std::uint32_t layers) {
+  return {device, {.format = r8unorm, .dimension = dimension, .layers = layers}, bytes(counting(layers))};
+}
+
+/// The four pixels look towards -x, -z, -z and +x.
+const std::string way = "uv.x * 8.0 - 4.0, 0.0, -2.0";
+
 TEST_P(Textures, EachDimensionIsSampled) {
-  const auto make = [&](TextureDimension dimension, std::uint32_t layers) {
-    return Texture{device, {.format = r8unorm, .dimension = dimension, .layers = layers}, bytes(counting(layers))};
-  };
-  // The four pixels look towards -x, -z, -z and +x.
-  const std::string way = "uv.x * 8.0 - 4.0, 0.0, -2.0";
   Model faces = sampling({"texture_cube", "samplerCube"}, {"vec3f(" + way + ")", "vec3(" + way + ")"});
-  EXPECT_EQ(sample(faces, make(cube, 6)), (Reds{2, 6, 6, 1}));
-  EXPECT_EQ(sample(faces, make(d2_array, 8).view({.first_layer = 1, .layers = 6, .dimension = cube})),
+  EXPECT_EQ(sample(faces, counted(device, cube, 6)), (Reds{2, 6, 6, 1}));
+  Model layers = sampling({"texture_2d_array", "sampler2DArray"}, {"uv, u32(uv.x * 4)", "vec3(uv, floor(uv.x * 4.0))"});
+  EXPECT_EQ(sample(layers, counted(device, d2_array, 4)), (Reds{1, 2, 3, 4}));
+  Model volume = sampling({"texture_3d", "sampler3D"}, {"uv.yyx", "uv.yyx"});
+  EXPECT_EQ(sample(volume, counted(device, d3, 2)), (Reds{1, 1, 2, 2}));
+  Model flat = sampling();
+  EXPECT_REFUSED(sample(flat, counted(device, d2_array, 2)), Id::type_mismatch, "bind a 2d texture");
+}
+
+TEST_P(Textures, SoAreViewsOfLayersAndArraysOfCubes) {
+  Model faces = sampling({"texture_cube", "samplerCube"}, {"vec3f(" + way + ")", "vec3(" + way + ")"});
+  EXPECT_EQ(sample(faces, counted(device, d2_array, 8).view({.first_layer = 1, .layers = 6, .dimension = cube})),
             (Reds{3, 7, 7, 2}));
   Model cubes = sampling({"texture_cube_array", "samplerCubeArray"}, {"vec3f(" + way + "), 1", "vec4(" + way + ", 1)"});
-  EXPECT_EQ(sample(cubes, make(cube_array, 12)), (Reds{8, 12, 12, 7}));
+  EXPECT_EQ(sample(cubes, counted(device, cube_array, 12)), (Reds{8, 12, 12, 7}));
   Model layers = sampling({"texture_2d_array", "sampler2DArray"}, {"uv, u32(uv.x * 4)", "vec3(uv, floor(uv.x * 4.0))"});
-  EXPECT_EQ(sample(layers, make(d2_array, 4)), (Reds{1, 2, 3, 4}));
-  EXPECT_EQ(sample(layers, make(cube, 6).view({.first_layer = 2})), (Reds{3, 4, 5, 6}));
-  Model volume = sampling({"texture_3d", "sampler3D"}, {"uv.yyx", "uv.yyx"});
-  EXPECT_EQ(sample(volume, make(d3, 2)), (Reds{1, 1, 2, 2}));
+  EXPECT_EQ(sample(layers, counted(device, cube, 6).view({.first_layer = 2})), (Reds{3, 4, 5, 6}));
   Model flat = sampling();
-  EXPECT_EQ(sample(flat, make(cube, 6).layer(4)), Reds(4, 5));
-  EXPECT_REFUSED(sample(flat, make(d2_array, 2)), Id::type_mismatch, "bind a 2d texture");
+  EXPECT_EQ(sample(flat, counted(device, cube, 6).layer(4)), Reds(4, 5));
 }
 
 TEST_P(Textures, RegionsOfLevelsAndLayersAreWrittenAndRead) {

@@ -290,8 +290,9 @@ TEST(Interleave, AnyRecordMatchesItsAttributesConvertedAlone) {
       const std::size_t stride = info(from).size + (random() % 2 * 4);
       sources.push_back(random_vertices(from, count, stride, 127));
       data.push_back({attribute.name, {sources.back(), from, count, stride}});
-      convert_vertices({std::span{wanted}.subspan(attribute.offset), format.format, count, layout.stride},
-                       data.back().values);
+      convert_vertices(
+          {std::span{wanted}.subspan(attribute.offset), format.format, count, static_cast<std::size_t>(layout.stride)},
+          data.back().values);
     }
     on_every_instruction_set([&] {
       Bytes found = dirty(wanted.size());
