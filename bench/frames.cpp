@@ -20,7 +20,7 @@ Bytes pictures_of(const Frame& frame, const std::function<Bytes()>& read, std::s
     std::size_t lit = 0;
     for (std::size_t blue = 2; blue < pixels.size(); blue += 4) lit += pixels[blue] != std::byte{0} ? 1 : 0;
     require_same_work(lit >= pixels.size() / 4 / 10, workload);
-    pictures.insert(pictures.end(), pixels.begin(), pixels.end());
+    pictures.append_range(pixels);
   }
   return pictures;
 }

@@ -34,7 +34,7 @@ Results& results() {
 
 bool is_sweep(std::string_view workload) { return workload.starts_with("sweep."); }
 
-bool is_whole_frame(std::string_view name) { return name.find(".frame") != std::string_view::npos; }
+bool is_whole_frame(std::string_view name) { return name.contains(".frame"); }
 
 /// Other programs can only add to a time, so the least of many short repetitions is the best estimate.
 class LeastTime : public benchmark::BenchmarkReporter {

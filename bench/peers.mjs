@@ -7,7 +7,6 @@ import {pathToFileURL} from 'node:url';
 const [folder, task, ...files] = process.argv.slice(2);
 const texts = files.map(file => readFileSync(file, 'utf8'));
 const load = path => import(pathToFileURL(`${folder}/node_modules/${path}`));
-globalThis.Float16Array ??= Uint16Array;  // Node 20 lacks it, and no workload writes halves.
 globalThis.GPUShaderStage = {VERTEX: 1, FRAGMENT: 2, COMPUTE: 4};
 
 // The least of two seconds' worth of short runs, so the compiler has warmed up.

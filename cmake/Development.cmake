@@ -27,8 +27,4 @@ function(tenon_precompile_headers)
   # These have compiler options of their own.
   file(GLOB kernels ${PROJECT_SOURCE_DIR}/src/pack/*_kernels.cpp)
   set_property(SOURCE ${kernels} TARGET_DIRECTORY tenon_core PROPERTY SKIP_PRECOMPILE_HEADERS ON)
-  if(TARGET tenon_cli)
-    # GCC 12 cannot compile stb's intrinsics unoptimised after a precompiled header.
-    set_property(SOURCE ${PROJECT_SOURCE_DIR}/cli/files/png.cpp TARGET_DIRECTORY tenon_cli PROPERTY SKIP_PRECOMPILE_HEADERS ON)
-  endif()
 endfunction()

@@ -138,7 +138,7 @@ class Check {
       any_vertex_stage = any_vertex_stage || shader.layout().has_stage(Stage::vertex);
     }
     for (const std::string& name : options_.glsl.entry_points) {
-      if (std::ranges::find(known, name) == known.end())
+      if (!std::ranges::contains(known, name))
         add({with_note(error(Id::entry_point, "no shader has an entry point '{}'", name), suggest(name, known))}, {});
     }
     attempt({}, [&] { require_declared(shaders_, options_.glsl.overrides); });
@@ -152,7 +152,7 @@ class Check {
     std::vector<std::string> names;
     std::vector<const EntryPoint*> vertex_entries;
     for (const EntryPoint& entry : shader.layout().entry_points) {
-      if (std::ranges::find(options_.glsl.entry_points, entry.name) == options_.glsl.entry_points.end()) continue;
+      if (!std::ranges::contains(options_.glsl.entry_points, entry.name)) continue;
       names.push_back(entry.name);
       if (entry.stage == Stage::vertex) vertex_entries.push_back(&entry);
     }

@@ -26,7 +26,7 @@ void list_orders(const Type& type, std::string& text) {
   for (const Member& member : type.members()) list_orders(member.type, text);
   if (!type.is_struct()) return;
   const std::string line = printable(fmt::format("{}: {}\n", type.name(), join(names_of(type.members()))));
-  if (text.find(line) == std::string::npos) text += line;
+  if (!text.contains(line)) text += line;
 }
 
 std::string declaration_of(const Binding& binding, const Type& type, const Shader& shader) {

@@ -47,7 +47,7 @@ std::vector<std::string> JsonNode::keys() const {
 
 void JsonNode::allow_keys(std::initializer_list<std::string_view> known) const {
   for (const std::string& key : keys()) {
-    if (std::ranges::find(known, key) != known.end()) continue;
+    if (std::ranges::contains(known, key)) continue;
     const std::vector<std::string> names(known.begin(), known.end());
     JsonNode{document_, value_->at(key)}.refuse(Id::json_value, fmt::format("unknown key '{}'", key),
                                                 suggest(key, names));

@@ -33,22 +33,21 @@ Diagnostic syntax_error(const std::shared_ptr<const SourceFile>& file, std::size
     return error({file}, Id::json_syntax, "the file is empty");
   offset = std::min(offset, text.size() - 1);
   const auto here = [&](std::size_t at) { return SourceSpan{file, static_cast<std::uint32_t>(at), 1}; };
-  if (words.find("UTF-8") != std::string_view::npos)
+  if (words.contains("UTF-8"))
     return error(here(offset), Id::text_encoding, "a string is not UTF-8; save the file as UTF-8");
-  if (static_cast<unsigned char>(text[offset]) >= 0x80 && words.find("invalid string") == std::string_view::npos)
+  if (static_cast<unsigned char>(text[offset]) >= 0x80 && !words.contains("invalid string"))
     return error(here(offset), Id::json_syntax, "JSON does not allow {}",
                  describe_stray_character(text.substr(offset)));
-  if (text[offset] == '\'' || words.find("key - invalid literal") != std::string_view::npos)
+  if (text[offset] == '\'' || words.contains("key - invalid literal"))
     return error(here(offset), Id::json_syntax, "JSON keys and strings take double quotes");
   if (const std::string_view rest = text.substr(offset); rest.starts_with("NaN") || rest.starts_with("Infinity"))
     return error(here(offset), Id::json_syntax, R"(JSON has no such number; write "NaN", "Infinity" or "-Infinity")");
-  if (words.find("value - unexpected ']'") != std::string_view::npos ||
-      words.find("key - unexpected '}'") != std::string_view::npos) {
+  if (words.contains("value - unexpected ']'") || words.contains("key - unexpected '}'")) {
     return error(here(offset), Id::json_syntax, "JSON allows no trailing comma; remove the one before this '{}'",
                  text[offset]);
   }
   if (text[offset] == '`') return error(here(offset), Id::json_syntax, "remove the Markdown fence around the JSON");
-  if (words.find("invalid literal") != std::string_view::npos)
+  if (words.contains("invalid literal"))
     return error(here(offset), Id::json_syntax,
                  "the only words that JSON takes without quotes are true, false and null");
   const std::size_t dash = words.find(" - ");

@@ -91,7 +91,7 @@ void read_bindings(const JsonNode& object, const std::filesystem::path& folder, 
     const std::size_t bracket = std::min(key.find('['), key.size());
     const Binding& declared = *node.blame([&] { return &layout.binding(key.substr(0, bracket)); });
     const std::string name = declared.name + key.substr(bracket);
-    if (std::ranges::find(scene.bindings, name, &SceneBinding::name) != scene.bindings.end())
+    if (std::ranges::contains(scene.bindings, name, &SceneBinding::name))
       node.refuse(Id::json_value, fmt::format("'{}' is given twice, by two of its names", name));
     if (declared.type) {
       scene.bindings.push_back({name, node, bytes_from_json({declared.name, declared.type}, node)});

@@ -124,7 +124,7 @@ WriteMask read_write_mask(const JsonNode& node) {
   const std::string& letters = node.string();
   if (letters.find_first_not_of("rgba") != std::string::npos)
     node.refuse(Id::json_value, "a write mask is some of the letters r, g, b and a");
-  const auto has = [&](char letter) { return letters.find(letter) != std::string::npos; };
+  const auto has = [&](char letter) { return letters.contains(letter); };
   return {has('r'), has('g'), has('b'), has('a')};
 }
 

@@ -25,7 +25,7 @@ void add_layer(SceneTexture& texture, const JsonNode& name, const std::filesyste
         fmt::format("a texture's layers may have as many pixels as one picture of {} a side", limit::picture_side));
   options.width = image.width;
   options.height = image.height;
-  texture.pixels.insert(texture.pixels.end(), image.pixels.begin(), image.pixels.end());
+  texture.pixels.append_range(image.pixels);
 }
 
 }  // namespace

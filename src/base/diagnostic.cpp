@@ -72,7 +72,7 @@ std::string to_string(std::span<const Diagnostic> diagnostics, Color color) {
 }
 
 bool has_errors(std::span<const Diagnostic> diagnostics) noexcept {
-  return std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity) != diagnostics.end();
+  return std::ranges::contains(diagnostics, Severity::error, &Diagnostic::severity);
 }
 
 Error::Error(Diagnostic diagnostic) : Error(Diagnostics{std::move(diagnostic)}) {}
@@ -81,9 +81,7 @@ Error::Error(Diagnostics diagnostics) : diagnostics_(std::move(diagnostics)), te
   if (!text_.empty()) text_.pop_back();
 }
 
-bool Error::has(Id id) const noexcept {
-  return std::ranges::find(diagnostics_, id, &Diagnostic::id) != diagnostics_.end();
-}
+bool Error::has(Id id) const noexcept { return std::ranges::contains(diagnostics_, id, &Diagnostic::id); }
 
 void throw_if_errors(const Diagnostics& diagnostics) {
   if (has_errors(diagnostics)) throw Error(diagnostics);

@@ -48,7 +48,7 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t most_byte
 std::shared_ptr<const SourceFile> make_source(std::string name, std::string text, std::uint64_t most_bytes) {
   check_size(name, text.size(), most_bytes);
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
-      std::string_view{text}.substr(0, 2).find('\0') != std::string_view::npos) {
+      std::string_view{text}.substr(0, 2).contains('\0')) {
     fail(whole_file(name), Id::text_encoding, "the file is UTF-16, UTF-32 or not text; save it as UTF-8");
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);

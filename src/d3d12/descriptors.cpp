@@ -14,9 +14,11 @@ namespace {
 
 /// For one to four components.
 std::array<DXGI_FORMAT, 4> formats_of(Encoding encoding) {
-#define TENON_FORMATS(bits, kind, three)                                       \
-  {DXGI_FORMAT_R##bits##_##kind, DXGI_FORMAT_R##bits##G##bits##_##kind, three, \
-   DXGI_FORMAT_R##bits##G##bits##B##bits##A##bits##_##kind}
+#define TENON_FORMATS(bits, kind, three)                                        \
+  {                                                                             \
+    DXGI_FORMAT_R##bits##_##kind, DXGI_FORMAT_R##bits##G##bits##_##kind, three, \
+        DXGI_FORMAT_R##bits##G##bits##B##bits##A##bits##_##kind                 \
+  }
   constexpr DXGI_FORMAT none = DXGI_FORMAT_UNKNOWN;
   switch (encoding) {
     case Encoding::uint8: return TENON_FORMATS(8, UINT, none);
@@ -125,8 +127,7 @@ std::vector<DescriptorTable> descriptor_tables(const ShaderLayout& layout, std::
   }
   const std::vector<std::uint32_t> seen_by_all = seen_by[D3D12_SHADER_VISIBILITY_ALL];
   for (auto& [visibility, indices] : seen_by) {
-    if (visibility != D3D12_SHADER_VISIBILITY_ALL)
-      indices.insert(indices.end(), seen_by_all.begin(), seen_by_all.end());
+    if (visibility != D3D12_SHADER_VISIBILITY_ALL) indices.append_range(seen_by_all);
     throw_if_errors(check_registers(layout, indices));
   }
   std::vector<DescriptorTable> result;

@@ -128,7 +128,7 @@ std::string emit_hlsl(const BlockLayout& block, const BlockDeclaration& declarat
   if (is_storage) {
     const Spelling element = spell_element(writer, block.name, block.type);
     // The compilers disagree on a matrix order that is stated there.
-    if (element.name.find(' ') != std::string::npos || !element.suffix.empty())
+    if (element.name.contains(' ') || !element.suffix.empty())
       fail(Id::emit_unsupported, "put the matrices or arrays of '{}' in a struct, for a structured buffer", block.name);
     return fmt::format("{}{}StructuredBuffer<{}> {} : {};\n", writer.structs(), bound.is_writable() ? "RW" : "",
                        element.name, block.name, place);

@@ -72,8 +72,8 @@ std::string_view feature_for(TextureFormat format, Access access) {
   const std::string_view name = to_string(format);
   if (access == Access::read_write) return name.starts_with("r32") ? "" : "texture-formats-tier2";
   if (format == TextureFormat::bgra8unorm) return "bgra8unorm-storage";
-  const bool is_core = name.starts_with("rgba8") || name.find("32") != std::string_view::npos ||
-                       is_one_of(name, "rgba16uint rgba16sint rgba16float");
+  const bool is_core =
+      name.starts_with("rgba8") || name.contains("32") || is_one_of(name, "rgba16uint rgba16sint rgba16float");
   return is_core ? "" : "texture-formats-tier1";
 }
 
@@ -96,9 +96,7 @@ class FeatureCheck {
  private:
   /// Each feature is named once.
   void need(std::string_view feature, const SourceSpan& source, std::string_view who, Id id = Id::target_unsupported) {
-    if (feature.empty() || std::ranges::find(limits_.features, feature) != limits_.features.end() ||
-        !named_.insert(feature).second)
-      return;
+    if (feature.empty() || std::ranges::contains(limits_.features, feature) || !named_.insert(feature).second) return;
     found_.push_back(with_severity(
         error(source, id, "{} needs the feature {}, which {} does not guarantee", who, feature, limits_.title()),
         Severity::warning));

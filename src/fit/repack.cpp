@@ -64,7 +64,7 @@ class Repacker {
 
   /// The first part of a buffer keeps its name.
   std::string unused_name(const std::string& name) {
-    if (std::ranges::find(result_, name, &BufferLayout::name) == result_.end()) return name;
+    if (!std::ranges::contains(result_, name, &BufferLayout::name)) return name;
     for (unsigned part = 2;; ++part) {
       std::string numbered = name + "_" + std::to_string(part);
       if (names_.insert(numbered).second) return numbered;

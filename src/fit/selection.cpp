@@ -15,7 +15,7 @@ Selection select_entry_points(const ShaderLayout& layout, std::span<const std::s
                                               suggest(name, names_of(layout.entry_points))));
   }
   for (const EntryPoint& entry : layout.entry_points) {
-    if (!names.empty() && std::ranges::find(names, entry.name) == names.end()) continue;
+    if (!names.empty() && !std::ranges::contains(names, entry.name)) continue;
     selection.entry_points.push_back(&entry);
     for (const std::uint32_t index : entry.uses) selection.uses.at(index).stages |= entry.stage;
     for (const std::uint32_t index : entry.samples) selection.uses.at(index).sampled = true;

@@ -78,9 +78,7 @@ Limits vulkan_1(unsigned minor) {
   limits.push_constant_size = 128;
   limits.buffer_size = 1U << 30U;
   limits.texture_side = 4096;
-  const auto add = [&limits](std::initializer_list<const char*> features) {
-    limits.features.insert(limits.features.end(), features.begin(), features.end());
-  };
+  const auto add = [&limits](std::initializer_list<const char*> features) { limits.features.append_range(features); };
   if (minor >= 1) add({"multiview", "subgroupBasic"});
   if (minor >= 2) add({"uniformBufferStandardLayout"});
   if (minor >= 3) add({"bufferDeviceAddress", "vulkanMemoryModel", "shaderDemoteToHelperInvocation"});

@@ -54,7 +54,7 @@ VertexInput examine(const EntryPoint& entry, std::span<const BufferLayout> buffe
     append(input.diagnostics, check_vertex_buffer(matched, options));
     const std::vector<VertexSlot> slots = slots_of(matched, input.buffers.size());
     if (matched.is_bound()) bound += std::max<std::size_t>(slots.size(), 1);
-    input.slots.insert(input.slots.end(), slots.begin(), slots.end());
+    input.slots.append_range(slots);
     input.buffers.push_back(std::move(matched.buffer));
   }
   std::ranges::sort(input.slots, {}, [](const VertexSlot& slot) { return slot.attributes[0].location; });

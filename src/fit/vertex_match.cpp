@@ -13,7 +13,7 @@ namespace tenon {
 namespace {
 
 StepMode step_mode_by_name(std::string_view name) {
-  return lower_case(name).find("instance") != std::string::npos ? StepMode::instance : StepMode::vertex;
+  return lower_case(name).contains("instance") ? StepMode::instance : StepMode::vertex;
 }
 
 const Type& innermost(const Variable& input) noexcept {
@@ -177,7 +177,7 @@ class Matcher {
     const Variable& input = *fed[0].input;
     std::uint32_t needed = input.component == 0 ? 0 : input.component + input_shape(input)->rows;
     for (Column& other : columns_) {
-      if (other.input == &input || std::ranges::find(fed, other.location, &Column::location) == fed.end()) continue;
+      if (other.input == &input || !std::ranges::contains(fed, other.location, &Column::location)) continue;
       needed = std::max(needed, other.input->component + input_shape(*other.input)->rows);
       other.buffer = buffer;
     }

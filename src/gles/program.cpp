@@ -145,7 +145,7 @@ class BindPoints {
     glGetProgramiv(program_, GL_ACTIVE_UNIFORM_BLOCKS, &count);
     GLint most = 0;
     for (GLuint index = 0; std::cmp_less(index, count); ++index) {
-      if (std::ranges::find(uniform_blocks_, index) != uniform_blocks_.end()) continue;
+      if (std::ranges::contains(uniform_blocks_, index)) continue;
       GLint size = 0;
       glGetActiveUniformBlockiv(program_, index, GL_UNIFORM_BLOCK_DATA_SIZE, &size);
       most = std::max(most, size);

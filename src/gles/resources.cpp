@@ -14,7 +14,7 @@ bool takes_samples(const std::shared_ptr<Context>& context, TextureFormat format
     std::array<GLint, 8> counts{};
     glGetInternalformativ(GL_RENDERBUFFER, find_pixel_format(format)->internal, GL_SAMPLES, counts.size(),
                           counts.data());
-    return std::ranges::count(counts, static_cast<GLint>(samples)) > 0;
+    return std::ranges::contains(counts, static_cast<GLint>(samples));
   }
   const std::shared_ptr<TextureObject> trial = allocate_texture(context, {.format = format, .samples = samples});
   GLint given = 0;

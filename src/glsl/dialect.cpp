@@ -60,7 +60,7 @@ std::string default_layouts(Version version, std::string_view preprocessed) {
   const auto add = [&](int es, int desktop, std::string_view extension, std::string_view statement) {
     if (version.number >= (version.is_es ? es : desktop)) {
       text += statement;
-    } else if (!version.is_es && preprocessed.find(fmt::format("#extension {}", extension)) != std::string_view::npos) {
+    } else if (!version.is_es && preprocessed.contains(fmt::format("#extension {}", extension))) {
       text = fmt::format("#extension {} : enable\n{}{}", extension, text, statement);
     }
   };

@@ -33,7 +33,7 @@ std::string ExtensionMacros::definitions() const {
 }
 
 std::string_view ExtensionMacros::apply(std::string_view text) {
-  if (text.find("GL_") == std::string_view::npos) return text;
+  if (!text.contains("GL_")) return text;
   std::string* copy = nullptr;
   GlslLexer lexer{text};
   for (std::string_view token = lexer.next(); !token.empty(); token = lexer.next()) {

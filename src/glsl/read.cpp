@@ -104,7 +104,7 @@ std::string constant_copies(std::span<const Statement> statements, Version versi
                                                         "bool double float16_t float32_t float64_t int8_t int16_t "
                                                         "int32_t int64_t uint8_t uint16_t uint32_t uint64_t");
       if (!is_scalar || constant.is_array || statement.states("constant_id") || constant.name.starts_with("GL_") ||
-          constant.name.find("__") != std::string_view::npos || ++count > limit::glsl_constants)
+          constant.name.contains("__") || ++count > limit::glsl_constants)
         continue;
       text += fmt::format("\n#undef {0}\n{1}{2} {3}{0} = {0};", constant.name,
                           has_precision && version.is_es ? "highp " : "", constant.type, spirv::constant_prefix);
@@ -220,7 +220,7 @@ std::variant<Reading, Refusal> read_as(Dialect dialect, Sources& sources, Stage 
       if (const auto stated = rules.find(block.name); stated != rules.end()) block.rules = stated->second;
     }
   }
-  if (text.find("GL_EXT_buffer_reference2") != std::string::npos) add_strides(statements, layout.pointees);
+  if (text.contains("GL_EXT_buffer_reference2")) add_strides(statements, layout.pointees);
   drop_unstated_numbers(statements, layout.bindings);
   add_positions(declared_names(sources), layout);
   auto code = std::make_shared<SourceFile>(sources[0].name(), driver_text(dialect.version, text));
@@ -243,7 +243,7 @@ Reading read_for_any(std::span<const Dialect> dialects, Sources& sources, Stage 
     auto& refusal = std::get<Refusal>(result);
     if (!dialect.wants_numbers && (!furthest || refusal.progress > furthest->progress)) furthest = std::move(refusal);
   }
-  const bool has_version = sources[0].text().find("version") != std::string::npos;
+  const bool has_version = sources[0].text().contains("version");
   fail(with_note(furthest->diagnostic,
                  has_version ? "" : "with no #version line, this is read as GLSL ES 1.00 or GLSL 1.10"));
 }
@@ -275,7 +275,7 @@ Shader read(Sources sources, Stage stage, const GlslOptions& options, bool were_
   std::vector<std::filesystem::path> files = sources.included();
   auto reader = [sources = std::move(sources), stage, options, were_told, target = reading.layout.target,
                  has_pushes =
-                     std::ranges::count(reading.layout.bindings, BindingKind::push_constant, &Binding::kind) > 0,
+                     std::ranges::contains(reading.layout.bindings, BindingKind::push_constant, &Binding::kind),
                  tests_extensions = !reading.module.tested_extensions.empty()](const ShaderUse& use) {
     const bool changes_api = use.target && use.target != Target::webgpu && is_gl(*use.target) != is_gl(target);
     const bool changes_extensions = tests_extensions && use.extensions && use.extensions != options.extensions;

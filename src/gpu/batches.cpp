@@ -29,8 +29,7 @@ void copy_state(Batch& batch, const Work& work, bool has_records) {
   }
   batch.loose_bytes.clear();
   batch.loose_uniforms.clear();
-  for (const std::span<const std::byte> bytes : work.loose_uniforms)
-    batch.loose_bytes.insert(batch.loose_bytes.end(), bytes.begin(), bytes.end());
+  for (const std::span<const std::byte> bytes : work.loose_uniforms) batch.loose_bytes.append_range(bytes);
   for (const std::byte* start = batch.loose_bytes.data(); const std::span<const std::byte> bytes : work.loose_uniforms)
     batch.loose_uniforms.emplace_back(std::exchange(start, start + bytes.size()), bytes.size());
   batch.mesh.id = work.mesh->id;

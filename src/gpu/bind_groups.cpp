@@ -141,8 +141,8 @@ Work BindingTable::prepare(Pipeline& pipeline, std::uint64_t variant, BindingTab
     if (!slot.streamed) fail_unset(model);
     loose_uniforms_[i] = slot.streamed->block.bytes();
   }
-  for (std::size_t number = 0; BoundGroup & group : groups_) {
-    for (std::size_t position = 0; Member & member : members_[number]) {
+  for (std::size_t number = 0; BoundGroup& group : groups_) {
+    for (std::size_t position = 0; Member& member : members_[number]) {
       const BindingSlot& slot = in_effect(*member.slot, model);
       if (slot.source == Source::unset) fail_unset(model);
       const Content content = slot.source == Source::resource

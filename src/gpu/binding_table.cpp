@@ -228,8 +228,7 @@ void BindingTable::bind(BindingSlot& slot, const BufferRange& range) const {
 BindingSlot& BindingTable::sampler_of(const BindingSlot& texture) {
   const std::vector<Binding>& all = shader.layout().bindings;
   std::vector<SampledPair> pairs;
-  for (const EntryPoint& entry : shader.layout().entry_points)
-    pairs.insert(pairs.end(), entry.sampled_pairs.begin(), entry.sampled_pairs.end());
+  for (const EntryPoint& entry : shader.layout().entry_points) pairs.append_range(entry.sampled_pairs);
   const auto own = std::ranges::find(pairs, texture.name(), [&](SampledPair pair) { return all[pair.texture].name; });
   const auto is_shared = [&](SampledPair pair) {
     return (pair.texture == own->texture) != (pair.sampler == own->sampler);

@@ -60,7 +60,7 @@ Shader Device::adapt(const Shader& shader, std::span<const OverrideValue> overri
       if (part.tested_extensions.empty()) continue;
       std::vector<std::string>& known = use.extensions ? *use.extensions : use.extensions.emplace();
       for (std::string& name : backend.defined_extensions(part)) {
-        if (std::ranges::find(known, name) == known.end()) known.push_back(std::move(name));
+        if (!std::ranges::contains(known, name)) known.push_back(std::move(name));
       }
     }
     const Shader again = shader.adapted(use);

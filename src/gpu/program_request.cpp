@@ -92,8 +92,7 @@ ProgramDescription describe(const ProgramRequest& request, const Backend& backen
 
   if (backend.capabilities.binds_by_name) {
     description.groups = {named_group(used)};
-    for (const VertexSlot& slot : request.vertex_slots)
-      description.inputs.insert(description.inputs.end(), slot.attributes.begin(), slot.attributes.end());
+    for (const VertexSlot& slot : request.vertex_slots) description.inputs.append_range(slot.attributes);
     std::ranges::sort(description.inputs, {}, &VertexSlot::Attribute::location);
   } else if (request.bind_groups.empty()) {
     description.groups = derive_bind_groups(layout, {entry_names, hints, false});

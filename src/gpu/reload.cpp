@@ -191,8 +191,7 @@ void BindingTable::inherit(const BindingTable& old) {
 }
 
 std::unique_ptr<BindingTable> BindingTable::reloaded_like(const BindingTable& model) const {
-  if (program == model.program || std::ranges::find(model.ancestors, program->id()) == model.ancestors.end())
-    return nullptr;
+  if (program == model.program || !std::ranges::contains(model.ancestors, program->id())) return nullptr;
   auto reloaded = std::make_unique<BindingTable>(model, Blank{});
   reloaded->inherit(*this);
   return reloaded;

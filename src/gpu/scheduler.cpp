@@ -154,8 +154,8 @@ void Scheduler::end_pass(PassKey pass, const Loads& loads) {
 
 void Scheduler::gather_uses(const Work& work) {
   uses_.clear();
-  for (const BoundGroup& group : work.groups) uses_.insert(uses_.end(), group.uses.begin(), group.uses.end());
-  if (work.mesh != nullptr) uses_.insert(uses_.end(), work.mesh->uses.begin(), work.mesh->uses.end());
+  for (const BoundGroup& group : work.groups) uses_.append_range(group.uses);
+  if (work.mesh != nullptr) uses_.append_range(work.mesh->uses);
   if (work.indirect != nullptr) uses_.push_back({work.indirect->buffer, "the indirect arguments"});
 }
 

@@ -41,7 +41,7 @@ VertexArray::VertexArray(const Device& device, std::span<const BufferLayout> buf
   std::vector<std::string> flat_lists;
   for (const NamedVertices& attribute : attributes) {
     const auto lists_it = [&](const BufferLayout& buffer) {
-      return std::ranges::count(attributes_of(buffer), attribute.name, &AttributeLayout::attribute) > 0;
+      return std::ranges::contains(attributes_of(buffer), attribute.name, &AttributeLayout::attribute);
     };
     if (std::ranges::any_of(layout, lists_it)) continue;
     layout.push_back({std::string{attribute.name}, format_for(attribute.values)});

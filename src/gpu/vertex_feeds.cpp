@@ -57,7 +57,7 @@ VertexState::VertexState(std::shared_ptr<DeviceState> owner, const EntryPoint& e
 
 VertexFeed& VertexState::add_feed(const EntryPoint& entry) {
   for (const Variable& input : entry.inputs) {
-    if (std::ranges::count(flat_lists, input.name) == 0 || (input.type.is_numeric() && input.type.shape().rows == 1))
+    if (!std::ranges::contains(flat_lists, input.name) || (input.type.is_numeric() && input.type.shape().rows == 1))
       continue;
     fail(with_note(error(input.source, Id::type_mismatch,
                          "the input '{}' is a {}, but the mesh was given one number for each vertex", input.name,

@@ -215,9 +215,9 @@ class Evaluator {
         std::from_chars(text.data() + (is_hex ? 2 : 0), end, bits, is_hex ? 16 : (text[0] == '0' ? 8 : 10));
     if (parsed.ec != std::errc{} || parsed.ptr != end)
       throw ConstantError(fmt::format("'{}' is no number", printable(text)));
-    const bool is_wide = suffix.find('l') != std::string::npos || bits > UINT32_MAX;
-    const Kind kind = suffix.find('u') != std::string::npos ? (is_wide ? Kind::u64 : Kind::u32)
-                                                            : (is_wide ? Kind::i64 : Kind::abstract_int);
+    const bool is_wide = suffix.contains('l') || bits > UINT32_MAX;
+    const Kind kind =
+        suffix.contains('u') ? (is_wide ? Kind::u64 : Kind::u32) : (is_wide ? Kind::i64 : Kind::abstract_int);
     return wgsl::make_integer(kind, static_cast<std::int64_t>(bits));
   }
 

@@ -184,7 +184,7 @@ void add_entry_points(Module& module, const BindingIndices& indices, const GlslO
   const Tokens& tokens = module.tokens;
   const std::vector<const Declaration*> functions = free_functions(module.outline);
   const auto is_named = [&](const Declaration* each) {
-    return std::ranges::count(options.entry_points, tokens[each->name]) > 0;
+    return std::ranges::contains(options.entry_points, tokens[each->name]);
   };
   const auto named = std::ranges::count_if(functions, is_named);
   std::optional<Usage> usage;

@@ -65,7 +65,7 @@ std::string predefined(const GlslOptions& options) {
 std::string_view from_first_fault(std::string_view log) {
   while (!log.empty()) {
     const std::string_view line = log.substr(0, log.find('\n'));
-    const auto has = [line](std::string_view words) { return line.find(words) != std::string_view::npos; };
+    const auto has = [line](std::string_view words) { return line.contains(words); };
     const bool is_trailing = has("unexpected tokens following") && !has("'#if'") && !has("'#elif'");
     const bool is_allowed = is_trailing || has("Macro redefined") || has("literal too big") || has("Invalid escape");
     if (line.starts_with("ERROR: ") && !is_allowed && !has("compilation errors")) break;

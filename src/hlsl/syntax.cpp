@@ -15,7 +15,7 @@ Declaration* find_in(const Scope& scope, std::string_view name, Place use) {
     const Scope& each = next == 0 ? scope : *searched[next - 1];
     if (const auto found = each.names.find(name); found != each.names.end() && found->second->name < use)
       return found->second;
-    if (searched.size() <= limit::syntax_depth) searched.insert(searched.end(), each.used.begin(), each.used.end());
+    if (searched.size() <= limit::syntax_depth) searched.append_range(each.used);
   }
   return nullptr;
 }
@@ -60,7 +60,7 @@ class Parser {
   void skip_to(std::string_view stops) {
     for (; at_ < tokens_.end(); at_ = tokens_.after(at_)) {
       const char c = text()[0];
-      if (c == ')' || c == ']' || c == '}' || stops.find(c) != std::string_view::npos) return;
+      if (c == ')' || c == ']' || c == '}' || stops.contains(c)) return;
     }
   }
 
@@ -150,7 +150,7 @@ class Parser {
       Declaration* const found = look_up(tokens_, at_, scope);
       if (found != nullptr && !is_namespace) scope.names[tokens_[at_ - 1]] = found;
       if (found != nullptr && is_namespace && found->inner != nullptr &&
-          std::ranges::count(scope.used, found->inner) == 0)
+          !std::ranges::contains(scope.used, found->inner))
         scope.used.push_back(found->inner);
     }
     expect(";");

@@ -51,7 +51,7 @@ Shader read(std::string text, std::string name, Language language, const GlslOpt
 
 Shader with_file(const Shader& shader, const std::filesystem::path& file) {
   std::vector files{file};
-  files.insert(files.end(), shader.files().begin(), shader.files().end());
+  files.append_range(shader.files());
   const auto reader = [shader, file](const ShaderUse& use) {
     const Shader adapted = shader.adapted(use);
     return adapted == shader ? Shader{} : with_file(adapted, file);

@@ -103,7 +103,7 @@ std::shared_ptr<const Transfer> find_transfer(const HostType& host, const Type& 
     Surveyor surveyor{to_words, is_regular};
     Filled filled(size);
     // Vectors of three are stored first and in no known order, so the fourth of one must not land on another.
-    if (!surveyor.add(host, type, filled, 0) || std::ranges::count(filled, one_of_three | fourth) > 0) continue;
+    if (!surveyor.add(host, type, filled, 0) || std::ranges::contains(filled, one_of_three | fourth)) continue;
     Transfer& found = surveyor.transfer;
     for (std::size_t at = 0; at < size; ++at) {
       if (filled[at] != 0) continue;

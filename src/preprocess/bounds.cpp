@@ -117,7 +117,7 @@ void TextBounds::charge(Tokens tokens) {
 }
 
 void TextBounds::check_source(const std::shared_ptr<const SourceFile>& file) {
-  if (macros_.empty() && file->text().find('#') == std::string::npos) return;
+  if (macros_.empty() && !file->text().contains('#')) return;
   place_ = {file};
   std::vector<std::string_view> run;
   std::vector<std::string_view> defined;

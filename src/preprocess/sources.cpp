@@ -56,7 +56,7 @@ std::vector<std::filesystem::path> Sources::included() const {
 
 std::optional<std::size_t> Sources::include(std::string_view header, std::size_t includer) {
   std::vector directories{path_from_text((*this)[includer].name()).parent_path()};
-  directories.insert(directories.end(), directories_.begin(), directories_.end());
+  directories.append_range(directories_);
   const std::size_t exact = directories.size();
   directories.push_back(path_from_text((*this)[0].name()).parent_path());
   for (std::size_t i = 0; i < exact + directories.size(); ++i) {

@@ -48,7 +48,7 @@ void add_reading(Baked& baked, const Circumstances& when, const Shader& shader) 
   if (same == baked.readings.end()) baked.readings.push_back(std::move(writer.bytes));
   for (const ShaderModule& part : shader.modules()) {
     for (const std::string& name : part.tested_extensions) {
-      if (std::ranges::count(baked.extensions, name) == 0) baked.extensions.push_back(name);
+      if (!std::ranges::contains(baked.extensions, name)) baked.extensions.push_back(name);
     }
   }
 }
@@ -84,7 +84,7 @@ const Outcome& outcome_for(const Baked& baked, Circumstances when, const ShaderU
     }
     when.extensions = 0;
     for (std::size_t i = 0; i < baked.extensions.size(); ++i)
-      *when.extensions |= (std::ranges::count(*use.extensions, baked.extensions[i]) > 0 ? 1U : 0U) << i;
+      *when.extensions |= (std::ranges::contains(*use.extensions, baked.extensions[i]) ? 1U : 0U) << i;
   }
   const Outcome& found = *std::ranges::find(baked.outcomes, when, &Outcome::when);
   if (found.refusal) fail(*found.refusal);

@@ -181,7 +181,7 @@ Shader link_shaders(std::span<const Shader> stages) {
       modules.push_back(part);
     }
     for (const std::filesystem::path& file : stage.files()) {
-      if (std::ranges::find(files, file) == files.end()) files.push_back(file);
+      if (!std::ranges::contains(files, file)) files.push_back(file);
     }
   }
   const auto link_adapted = [parts = std::vector(stages.begin(), stages.end())](ShaderUse use) {

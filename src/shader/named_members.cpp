@@ -16,7 +16,7 @@ NamedMembers::NamedMembers(const Shader& shader) {
         const std::vector<std::string_view>& tokens = declaration.tokens;
         const bool is_block =
             !declaration.is_function && std::ranges::find(tokens, "{") < std::ranges::find(tokens, "=");
-        const bool is_resource = std::ranges::count(tokens, "uniform") + std::ranges::count(tokens, "buffer") > 0;
+        const bool is_resource = std::ranges::contains(tokens, "uniform") || std::ranges::contains(tokens, "buffer");
         if (declaration.is_function || (!is_block && !is_resource)) names_.insert(tokens.begin(), tokens.end());
       }
       continue;

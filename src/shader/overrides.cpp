@@ -49,7 +49,7 @@ void require_declared(std::span<const Shader> shaders, std::span<const OverrideV
 }
 
 std::vector<OverrideValue> joined(std::vector<OverrideValue> earlier, std::span<const OverrideValue> later) {
-  earlier.insert(earlier.end(), later.begin(), later.end());
+  earlier.append_range(later);
   return earlier;
 }
 

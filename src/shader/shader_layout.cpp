@@ -84,7 +84,7 @@ const EntryPoint& ShaderLayout::entry_point(Stage stage, std::string_view name) 
 }
 
 bool ShaderLayout::has_stage(Stage stage) const noexcept {
-  return std::ranges::find(entry_points, stage, &EntryPoint::stage) != entry_points.end();
+  return std::ranges::contains(entry_points, stage, &EntryPoint::stage);
 }
 
 const Binding& ShaderLayout::binding(std::string_view name) const {

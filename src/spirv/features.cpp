@@ -56,8 +56,7 @@ std::vector<std::string> features_for(std::span<const Word> capabilities) {
   std::vector<std::string> features;
   for (const auto& [capability, feature] : needs) {
     const bool is_new = features.empty() || features.back() != feature;
-    if (is_new && std::ranges::find(capabilities, static_cast<Word>(capability)) != capabilities.end())
-      features.emplace_back(feature);
+    if (is_new && std::ranges::contains(capabilities, static_cast<Word>(capability))) features.emplace_back(feature);
   }
   return features;
 }

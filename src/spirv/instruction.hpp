@@ -32,7 +32,7 @@ struct Instruction {
 
   [[nodiscard]] std::string_view text(std::size_t index) const {
     const std::string_view bytes{reinterpret_cast<const char*>(from(index).data()), from(index).size_bytes()};
-    if (bytes.find('\0') == std::string_view::npos) fail(Id::spirv_invalid, "a string has no end");
+    if (!bytes.contains('\0')) fail(Id::spirv_invalid, "a string has no end");
     return bytes.substr(0, bytes.find('\0'));
   }
 };

@@ -21,7 +21,7 @@ constexpr Word tensor_type = 4163;
 constexpr Word graph_entry_point = 4182;
 constexpr Word graph_end = 4186;
 
-void extend(Words& words, std::span<const Word> more) { words.insert(words.end(), more.begin(), more.end()); }
+void extend(Words& words, std::span<const Word> more) { words.append_range(more); }
 
 /// The access chains and the array length of SPV_KHR_untyped_pointers.
 constexpr bool is_untyped_access(Word op) { return op == 4419 || op == 4420 || (op >= 4423 && op <= 4425); }

@@ -138,7 +138,7 @@ class Reflector {
       spend(1);
       if (!seen.insert(id).second) continue;
       const std::span<const Word> more = next(id);
-      pending.insert(pending.end(), more.begin(), more.end());
+      pending.append_range(more);
     }
     return seen;
   }
@@ -147,8 +147,7 @@ class Reflector {
   Words bindings_among(const Ids& ids) {
     Words indices;
     for (const Word id : ids) {
-      if (const auto found = bindings_.find(id); found != bindings_.end())
-        indices.insert(indices.end(), found->second.begin(), found->second.end());
+      if (const auto found = bindings_.find(id); found != bindings_.end()) indices.append_range(found->second);
     }
     spend(indices.size());
     std::ranges::sort(indices);
@@ -173,7 +172,7 @@ class Reflector {
       for (const Word pointer : function.pointers) {
         if (variables_.contains(pointer)) used.insert(pointer);
       }
-      sampled.insert(sampled.end(), function.sampled.begin(), function.sampled.end());
+      sampled.append_range(function.sampled);
     }
     result.uses = bindings_among(used);
     for (const std::uint32_t index : bindings_behind(sampled)) {

@@ -71,7 +71,7 @@ SourceView::Wrapper SourceView::wrapper(Word structure) const {
   if (!is_hlsl_or_slang() || type.member_types.size() != 1) return Wrapper::none;
   const std::string_view name = module_.get_name(structure);
   if (name.starts_with("_MatrixStorage_"))
-    return name.find("_ColMajor") != std::string_view::npos ? Wrapper::matrix_columns : Wrapper::matrix_rows;
+    return name.contains("_ColMajor") ? Wrapper::matrix_columns : Wrapper::matrix_rows;
   const std::string_view member = module_.get_member_name(structure, 0);
   const spirv_cross::SPIRType& held = module_.type(type.member_types[0]);
   const bool holds_elements = !held.array.empty() && module_.length(held) == 0 &&

@@ -87,8 +87,7 @@ std::vector<std::string> reasons_of(const Error& refusal) {
   std::vector<std::string> reasons;
   for (const Diagnostic& diagnostic : refusal.diagnostics()) {
     reasons.push_back(diagnostic.message);
-    if (diagnostic.severity == Severity::error)
-      reasons.insert(reasons.end(), diagnostic.notes.begin(), diagnostic.notes.end());
+    if (diagnostic.severity == Severity::error) reasons.append_range(diagnostic.notes);
   }
   return reasons;
 }

@@ -7,9 +7,11 @@ namespace {
 
 /// For one to four components.
 std::array<VkFormat, 4> formats_of(Encoding encoding) {
-#define TENON_FORMATS(bits, kind)                                                                                 \
-  {VK_FORMAT_R##bits##_##kind, VK_FORMAT_R##bits##G##bits##_##kind, VK_FORMAT_R##bits##G##bits##B##bits##_##kind, \
-   VK_FORMAT_R##bits##G##bits##B##bits##A##bits##_##kind}
+#define TENON_FORMATS(bits, kind)                                                                                  \
+  {                                                                                                                \
+    VK_FORMAT_R##bits##_##kind, VK_FORMAT_R##bits##G##bits##_##kind, VK_FORMAT_R##bits##G##bits##B##bits##_##kind, \
+        VK_FORMAT_R##bits##G##bits##B##bits##A##bits##_##kind                                                      \
+  }
   switch (encoding) {
     case Encoding::uint8: return TENON_FORMATS(8, UINT);
     case Encoding::sint8: return TENON_FORMATS(8, SINT);

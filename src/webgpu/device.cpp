@@ -94,7 +94,7 @@ class Request {
     result.mode = WGPUCallbackMode_AllowProcessEvents;
     result.userdata1 = new Request{*this};
     result.callback = [](auto /*status*/, Handle given, WGPUStringView text, void* data, void* /*unused*/) {
-      *std::unique_ptr<Request> { static_cast<Request*>(data) } -> answer_ = Answer{own(given), to_text(text)};
+      *std::unique_ptr<Request>{static_cast<Request*>(data)}->answer_ = Answer{own(given), to_text(text)};
     };
     return result;
   }
@@ -189,7 +189,7 @@ class Opening final : public detail::Awaited {
   void choose_adapter() {
     for (Owned<WGPUAdapter>& adapter : find_adapters(instance_.get(), std::move(fastest_.answer()->handle))) {
       about_ = describe(adapter.get());
-      if (lower_case(about_.adapter).find(lower_case(wanted_)) == std::string::npos) continue;
+      if (!lower_case(about_.adapter).contains(lower_case(wanted_))) continue;
       adapter_ = std::move(adapter);
       request_ = request_device(adapter_.get(), *health_);
       return;

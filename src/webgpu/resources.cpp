@@ -51,7 +51,7 @@ detail::FormatSupport WebGpuBackend::support(TextureFormat format) {
   const bool is_widened =
       about.size == 4 && detail::channel_count(format) > 2 && (is_filterable || format == TextureFormat::rgb10a2uint);
   detail::FormatSupport found{.read_size = is_color ? about.size : 4, .target_cost = is_widened ? 8 : about.size};
-  const bool is_wide = is_color && name.find("32") != std::string_view::npos;
+  const bool is_wide = is_color && name.contains("32");
   if (name.ends_with("snorm") ||
       (format == TextureFormat::rg11b10ufloat && !has(WGPUFeatureName_RG11B10UfloatRenderable))) {
     found.sample_counts = 0;

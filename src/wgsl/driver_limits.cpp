@@ -64,7 +64,7 @@ void require_short_chains(const Module& shader) {
   for (TokenIndex i = 0; tokens[i].kind != Tok::end; ++i) {
     if (tokens.text(i) == "->") continue;
     const auto is_any = [&](std::string_view marks) {
-      return tokens[i].kind != Tok::floating && marks.find(tokens.text(i).front()) != std::string_view::npos;
+      return tokens[i].kind != Tok::floating && marks.contains(tokens.text(i).front());
     };
     if (is_any("([{")) {
       open.push_back({length, length});

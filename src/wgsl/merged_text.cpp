@@ -144,7 +144,7 @@ std::string merged_text(const Shader& shader, std::span<const EntryPoint* const>
   std::optional<std::uint32_t> location;
   if (reaches_fragments) {
     location = 0;
-    while (std::ranges::count(entries[0]->outputs, location, &Variable::location) > 0) ++*location;
+    while (std::ranges::contains(entries[0]->outputs, location, &Variable::location)) ++*location;
     merger.load_in_fragment_stage(entries[1]->name, *location);
   }
   const std::string wrapper = merger.wrap_vertex_stage(entries[0]->name, location);

@@ -259,7 +259,7 @@ bool Module::depends_on_override(TokenIndex first) const {
 
 void Module::allow_attributes(Run attributes, std::initializer_list<Attribute> allowed) const {
   for (const AttributeUse& use : attributes.in(outline.attributes)) {
-    if (std::ranges::find(allowed, use.attribute) == allowed.end()) {
+    if (!std::ranges::contains(allowed, use.attribute)) {
       tokens.fail(use.name, Id::wgsl_declaration, "@{} does not belong on this declaration", tokens.text(use.name));
     }
   }

@@ -92,9 +92,7 @@ bool arrived(double expected, std::uint32_t bits, Scalar component) {
                                  : !std::isfinite(seen);
 }
 
-bool uses_format(const RandomDraw& made, std::string_view part) {
-  return describe(made).find(part) != std::string::npos;
-}
+bool uses_format(const RandomDraw& made, std::string_view part) { return describe(made).contains(part); }
 
 template <class Fault>
 void expect_no_fault(const RandomDraw& made, const Fault& fault) {

@@ -25,7 +25,7 @@ Shader fragment(const std::string& text) { return read_glsl("#version 450\n" + t
 TEST(Embedded, EveryCaseIsTheShaderThatWasRead) {
   int seen = 0;
   for (const auto& entry : std::filesystem::directory_iterator{cases() / "layout"}) {
-    if (entry.path().extension() == ".expect" || entry.path().string().find("_error_") != std::string::npos) continue;
+    if (entry.path().extension() == ".expect" || entry.path().string().contains("_error_")) continue;
     const Shader read = load_shader(entry.path());
     const Shader baked = embedded(read);
     EXPECT_EQ(emit_cpp(std::array{baked}), emit_cpp(std::array{read})) << entry.path();

@@ -157,7 +157,7 @@ TEST(Emit, EveryBlockOfTheCasesSurvivesItsOwnLanguage) {
   int blocks = 0;
   for (const auto& file : std::filesystem::directory_iterator{test::cases() / "layout"}) {
     const std::string name = file.path().filename().string();
-    if (name.ends_with(".expect") || name.find("_error_") != std::string::npos) continue;
+    if (name.ends_with(".expect") || name.contains("_error_")) continue;
     const Shader shader = load_shader(file.path());
     for (const Binding& binding : shader.layout().bindings) {
       if (!binding.is_block()) continue;

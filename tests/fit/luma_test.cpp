@@ -23,7 +23,7 @@ std::optional<StepMode> step_mode_in(const json& item) {
 Type type_named(const std::string& name) {
   for (const Scalar component : {Scalar::f32, Scalar::f16, Scalar::i32, Scalar::u32}) {
     if (name == to_string(component)) return Type::scalar(component);
-    if (name.find(to_string(component)) != std::string::npos) return Type::vector(component, name[3] - '0');
+    if (name.contains(to_string(component))) return Type::vector(component, name[3] - '0');
   }
   return {};
 }

@@ -7,7 +7,7 @@
 
 void tenon::fuzz::consume(const std::string& input) {
   // It could name any file on the machine.
-  if (input.find("include") != std::string::npos) return;
+  if (input.contains("include")) return;
   const Shader shader = read_hlsl(input);
   for (const Binding& binding : shader.layout().bindings) {
     if (!binding.is_block()) continue;

@@ -4,7 +4,7 @@ endif()
 
 # Generated headers are held to this build's compiler and, where it is installed, to the other one.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  find_program(TENON_OTHER_COMPILER NAMES clang++-19 clang++)
+  find_program(TENON_OTHER_COMPILER NAMES clang++-22 clang++)
 else()
   find_program(TENON_OTHER_COMPILER NAMES g++)
 endif()

@@ -103,7 +103,7 @@ class Gen(CommandTest):
             template <class T> T& bare(T& value) {{ return value; }}
             template <class T, std::size_t N> T& bare(tenon_gen::Padded<T, N>& value) {{ return value; }}
             int main() {{\n{body}}}"""
-        for math, standard in (("std", "c++17"), ("glm", "c++20")):
+        for math, standard in (("std", "c++17"), ("glm", "c++23")):
             self.tenon("gen", *cases, "--math", math, "--embed", "-o", "all.hpp")
             for compiler in COMPILERS:
                 with self.subTest(math=math, compiler=compiler):

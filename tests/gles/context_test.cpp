@@ -68,8 +68,7 @@ TEST(GlContext, OneIsMadeWithNoExtensionAndHearsOfAReset) {
   const Device device = gles::open();
   GLint strategy = 0;
   glGetIntegerv(GL_RESET_NOTIFICATION_STRATEGY, &strategy);
-  EXPECT_EQ(strategy == GL_LOSE_CONTEXT_ON_RESET,
-            extensions.find("create_context_robustness") != std::string_view::npos);
+  EXPECT_EQ(strategy == GL_LOSE_CONTEXT_ON_RESET, extensions.contains("create_context_robustness"));
 }
 
 }  // namespace

@@ -126,8 +126,7 @@ TEST_P(Verifying, EveryValidCaseAgrees) {
   if (GetParam() == Api::gles) beyond.insert({"glsl_doubles.comp", "glsl_offset_and_align.frag"});
   for (const auto& entry : std::filesystem::directory_iterator{cases() / "layout"}) {
     const std::string name = entry.path().filename().string();
-    if (name.ends_with(".expect") || name.find("_error_") != std::string::npos || name.starts_with("wgsl") != is_wgsl())
-      continue;
+    if (name.ends_with(".expect") || name.contains("_error_") || name.starts_with("wgsl") != is_wgsl()) continue;
     const Shader code = load_shader(entry.path());
     const std::vector<BlockVerdict> blocks = verify(device, code);
     EXPECT_EQ(std::ssize(blocks), std::ranges::count_if(code.layout().bindings, &Binding::is_block)) << name;

@@ -71,8 +71,7 @@ TEST_P(Formats, AnIntegerAttachmentIsLeftOutOfBlending) {
 TEST_P(Formats, EachReadsBackBitForBit) {
   for (const TextureFormatInfo& format : texture_formats) {
     const bool is_elsewhere =
-        format.name.find("16unorm") != std::string_view::npos || format.name.ends_with("16snorm") ||
-        format.format == r64uint ||
+        format.name.contains("16unorm") || format.name.ends_with("16snorm") || format.format == r64uint ||
         (!is_wgsl() && (format.name.starts_with("bgra") || (is_in_browser && format.name.ends_with("snorm"))));
     if (is_depth(format.format) || is_compressed(format.format) || is_elsewhere) continue;
     Bytes pixels(std::size_t{3} * 2 * format.size);

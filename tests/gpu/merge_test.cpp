@@ -219,7 +219,7 @@ TEST_P(Merges, APassInAnyOrderGroupsItsDraws) {
 TEST_P(Merges, DrawsThatStayApartSayWhy) {
   Model model = make_model();
   const auto says = [](const Model& drawn, std::string_view words) {
-    return testing::AssertionResult{drawn.why_not_merged().find(words) != std::string::npos} << drawn.why_not_merged();
+    return testing::AssertionResult{drawn.why_not_merged().contains(words)} << drawn.why_not_merged();
   };
   for (int frame = 0; frame < 5; ++frame) EXPECT_EQ(issued_for_spots(model, 20), 20U);
   EXPECT_TRUE(says(model, "too few"));

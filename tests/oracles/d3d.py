@@ -130,7 +130,8 @@ def ask_compilers(compilers: Path, shaders: list[Shader], folder: Path) -> list[
     """For each shader DXC's answers, and FXC's if it can have any."""
     for library in compilers.glob("*.dll"):
         shutil.copy(library, folder)
-    subprocess.run(["x86_64-w64-mingw32-g++-posix", "-std=c++20", "-static", HERE / "disassemble.cpp", "dxcompiler.dll",
+    subprocess.run([HERE.parents[1] / ".deps/cross/bin/x86_64-w64-mingw32-g++", "-std=c++23", "-static",
+                    HERE / "disassemble.cpp", "dxcompiler.dll",
                     "-ld3dcompiler_47", "-o", "disassemble.exe"], cwd=folder, check=True)
     jobs, files = "", []
     for seed, shader in enumerate(shaders):

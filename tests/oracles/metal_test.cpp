@@ -66,13 +66,13 @@ int compare_with_clang(Rules rules, Seeds seeds) {
     text += fmt::format("namespace seed{} {{\n{}", seed, structs);
     assert_offsets(type, "", 0, text);
     if (rules == metal) {
-      EXPECT_TRUE(structs.find("_pad") == std::string::npos && structs.find("packed") == std::string::npos) << structs;
+      EXPECT_TRUE(!structs.contains("_pad") && !structs.contains("packed")) << structs;
       text += fmt::format("static_assert(sizeof(Root) == {} && alignof(Root) == {});\n", type.size(), type.align());
     }
     text += "}\n";
   }
   const test::TemporaryFolder folder;
-  const std::string command = fmt::format(R"(clang++-19 -std=c++17 -target arm64-apple-macos -fsyntax-only "{}")",
+  const std::string command = fmt::format(R"(clang++-22 -std=c++17 -target arm64-apple-macos -fsyntax-only "{}")",
                                           folder.write("structs.cpp", text).string());
   EXPECT_EQ(std::system(command.c_str()), 0) << to_string(rules);
   return declared;

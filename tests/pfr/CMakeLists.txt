@@ -9,7 +9,7 @@ tenon_configure_test(tenon_pfr_tests sanitize)
 target_include_directories(tenon_pfr_tests SYSTEM PRIVATE ${Pfr_INCLUDE_DIR})
 
 foreach(case c_array with_base)
-  add_test(NAME compile_fail.pfr_${case} COMMAND ${CMAKE_CXX_COMPILER} -fsyntax-only -std=c++20 -D${case} -DTENON_CASES=""
+  add_test(NAME compile_fail.pfr_${case} COMMAND ${CMAKE_CXX_COMPILER} -fsyntax-only -std=c++23 -D${case} -DTENON_CASES=""
     -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/tests -I${Pfr_INCLUDE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/pfr_test.cpp)
   set_tests_properties(compile_fail.pfr_${case} PROPERTIES PASS_REGULAR_EXPRESSION "error[^\n]*PFR cannot see[^\n]*TENON_FIELDS")
 endforeach()

@@ -18,10 +18,10 @@ inline std::filesystem::path cases() { return TENON_CASES; }
 inline testing::AssertionResult reports(const Diagnostics& found, Id id,
                                         std::initializer_list<std::string_view> words = {}) {
   const std::string text = to_string(found);
-  if (std::ranges::find(found, id, &Diagnostic::id) == found.end())
+  if (!std::ranges::contains(found, id, &Diagnostic::id))
     return testing::AssertionFailure() << "no " << to_string(id) << " in:\n" << text;
   for (const std::string_view word : words) {
-    if (text.find(word) == std::string::npos) return testing::AssertionFailure() << "no '" << word << "' in:\n" << text;
+    if (!text.contains(word)) return testing::AssertionFailure() << "no '" << word << "' in:\n" << text;
   }
   return testing::AssertionSuccess();
 }

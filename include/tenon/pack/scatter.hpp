@@ -235,7 +235,7 @@ struct MoversOf {
 
   TENON_FLATTEN static void read(const Scatter& by, const std::byte* in, void* values, std::size_t count) {
     const auto table = table_of(by);
-    for (const std::size_t size = by.size; T & value : std::span{static_cast<T*>(values), count}) {
+    for (const std::size_t size = by.size; T& value : std::span{static_cast<T*>(values), count}) {
       each_number<IsRegular>(value, table.data(), std::exchange(in, in + size),
                              []<class Number>(Number& number, const Destination& place, const std::byte* bytes) {
                                using Plain = std::remove_const_t<Number>;

@@ -75,7 +75,7 @@ std::vector<EGLDisplay> find_displays(const Platforms& platforms) {
   if (platforms.surfaceless) {
     found.push_back(eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr));
   } else {
-    found.insert(found.end(), in_software.begin(), in_software.end());
+    found.append_range(in_software);
   }
   if (found.empty()) found.push_back(eglGetDisplay(EGL_DEFAULT_DISPLAY));
   return found;

@@ -13,7 +13,7 @@ Device open(const OpenOptions& options) {
     std::shared_ptr<Context> context = Context::create(display, options.desktop);
     if (!context) continue;
     auto backend = std::make_unique<GlBackend>(std::move(context), options.window);
-    if (lower_case(backend->info.adapter).find(lower_case(options.adapter)) != std::string::npos)
+    if (lower_case(backend->info.adapter).contains(lower_case(options.adapter)))
       return detail::make_device(std::move(backend));
   }
   if (!options.adapter.empty()) fail(Id::device_unavailable, "no OpenGL adapter is named '{}'", options.adapter);
@@ -27,7 +27,7 @@ std::vector<DeviceInfo> adapters() {
     std::shared_ptr<Context> context = Context::create(display, false);
     if (!context) continue;
     const GlBackend backend{std::move(context)};
-    if (std::ranges::find(all, backend.info.adapter, &DeviceInfo::adapter) == all.end()) all.push_back(backend.info);
+    if (!std::ranges::contains(all, backend.info.adapter, &DeviceInfo::adapter)) all.push_back(backend.info);
   }
   return all;
 }

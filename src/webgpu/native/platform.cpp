@@ -55,7 +55,7 @@ void WebGpuBackend::checked(std::string_view what, const std::function<void()>& 
   }
   if (thrown) std::rethrow_exception(thrown);
   // wgpu-native reports a destroyed device as a validation error, and an adopted one has no callback of ours.
-  if (message && message->find("device is lost") != std::string::npos) health_->note_loss("it was destroyed or reset");
+  if (message && message->contains("device is lost")) health_->note_loss("it was destroyed or reset");
   require_device();
   if (message) {
     fail(with_note(error(Id::driver_error, "WebGPU refused {}", what),

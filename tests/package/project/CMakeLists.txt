@@ -1,5 +1,5 @@
 # A user's project. It gets tenon from TENON_GIT, from TENON_FOLDER, or else as an installed package.
-cmake_minimum_required(VERSION 3.24)
+cmake_minimum_required(VERSION 4.4)
 project(game LANGUAGES CXX)
 
 if(TENON_GIT)
