@@ -6,6 +6,7 @@ list(TRANSFORM components PREPEND tenon::)
 
 add_library(tenon_cli STATIC ${sources})
 tenon_configure_target(tenon_cli)
+tenon_compile_by_folder(tenon_cli)
 target_include_directories(tenon_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tenon_cli PUBLIC ${components} fmt::fmt nlohmann_json::nlohmann_json PRIVATE Stb::Stb)
 target_compile_definitions(tenon_cli PUBLIC

@@ -12,19 +12,15 @@ if(TENON_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
 endif()
 
-# Parsing these is most of an unoptimised build. The default build does without, so it finds a missing include.
-function(tenon_precompile_headers)
-  set(standard <algorithm> <array> <filesystem> <functional> <map> <memory> <mutex> <optional> <span> <string>
-    <unordered_map> <vector> <fmt/format.h>)
-  foreach(target tenon_core tenon_gpu tenon_webgpu tenon_gles tenon_cli tenon_tests tenon_device_tests)
-    if(TARGET ${target})
-      target_precompile_headers(${target} PRIVATE ${standard})
-      if(target MATCHES _tests$)
-        target_precompile_headers(${target} PRIVATE <gtest/gtest.h>)
-      endif()
-    endif()
+# The standard library's headers and templates are most of a build, so a folder takes little longer than a few files.
+# The package's test does without, so it finds a missing include.
+function(tenon_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${TENON_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${name})
   endforeach()
-  # These have compiler options of their own.
-  file(GLOB kernels ${PROJECT_SOURCE_DIR}/src/pack/*_kernels.cpp)
-  set_property(SOURCE ${kernels} TARGET_DIRECTORY tenon_core PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 endfunction()

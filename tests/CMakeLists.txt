@@ -7,6 +7,7 @@ list(TRANSFORM all_components PREPEND tenon::)
 
 function(tenon_configure_test name label)
   tenon_configure_target(${name})
+  tenon_compile_by_folder(${name})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${name} PRIVATE TENON_CASES="${PROJECT_SOURCE_DIR}/tests/cases"
     $<$<TARGET_EXISTS:tenon::webgpu>:TENON_HAS_WEBGPU>)

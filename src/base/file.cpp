@@ -34,7 +34,8 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t most_byte
     bytes.reserve(size);
   }
   // libc++ would read a folder as an empty file.
-  if (std::filesystem::is_directory(path, unsized)) fail(Id::file_unreadable, "cannot read '{}': it is a folder", name);
+  if (std::filesystem::is_directory(path, unsized))
+    fail(Id::file_unreadable, "cannot read '{}': it is a directory", name);
   std::ifstream file{path, std::ios::binary};
   std::array<char, 16384> chunk{};
   while (file.read(chunk.data(), chunk.size()) || file.gcount() > 0) {

@@ -133,9 +133,8 @@ std::string emit_hlsl(const BlockLayout& block, const BlockDeclaration& declarat
     return fmt::format("{}{}StructuredBuffer<{}> {} : {};\n", writer.structs(), bound.is_writable() ? "RW" : "",
                        element.name, block.name, place);
   }
-  const Type type = block.type.is_struct()
-                        ? block.type
-                        : placed_struct(block.name, {{"value", block.type}}, node_of(block.type)->extent);
+  Type type = block.type;
+  if (!type.is_struct()) type = placed_struct(block.name, {{"value", block.type}}, node_of(block.type)->extent);
   for (const Member& member : type.members()) writer.claim(member.name);
   // Members are global names, so padding must not clash with that of another buffer.
   const Body body = writer.body_of(type, fmt::format("_pad{}", declaration.binding + (100 * declaration.group)));

@@ -10,8 +10,8 @@ namespace {
 
 using wgsl::ConstantError;
 using wgsl::Form;
-using wgsl::Kind;
 using wgsl::Tok;
+using ValueKind = wgsl::Kind;
 
 struct Operator {
   std::string_view symbols;
@@ -29,19 +29,19 @@ constexpr Operator operators[] = {
 };
 
 /// A literal that does not fit wraps around.
-Value converted(const Value& value, Kind kind) {
-  return wgsl::cast(value.kind == Kind::abstract_int && kind != value.kind ? wgsl::cast(value, Kind::i64) : value,
-                    kind);
+Value converted(const Value& value, ValueKind kind) {
+  return wgsl::cast(
+      value.kind == ValueKind::abstract_int && kind != value.kind ? wgsl::cast(value, ValueKind::i64) : value, kind);
 }
 
 /// Brings all to the widest of their kinds.
 void promote(std::span<Value> values) {
-  Kind widest = Kind::abstract_int;
+  ValueKind widest = ValueKind::abstract_int;
   for (const Value& value : values) widest = std::max(widest, value.kind);
   for (Value& value : values) value = converted(value, widest);
 }
 
-bool holds(const Value& value) { return converted(value, Kind::boolean).is_true(); }
+bool holds(const Value& value) { return converted(value, ValueKind::boolean).is_true(); }
 
 Value combined(Tok operation, Value left, Value right) {
   if (operation == Tok::logical_or) return wgsl::make_bool(holds(left) || holds(right));
@@ -61,7 +61,7 @@ Value as_type(const Value& value, const Meaning& type) {
   if (!type.numeric || type.numeric->columns > 0 || type.lengths.size() > 1 ||
       type.numeric->precision != Precision::full)
     throw ConstantError("constants of this type are not worked out");
-  const Kind kind = wgsl::kind_of(type.numeric->component);
+  const ValueKind kind = wgsl::kind_of(type.numeric->component);
   const std::size_t rows = type.numeric->rows;
   std::vector<Value> numbers;
   flatten(value, numbers);
@@ -130,7 +130,7 @@ class Evaluator {
       if (accept(".")) {
         value = value.member(tokens_[at_++]);
       } else if (accept("[")) {
-        value = value.at(converted(conditional(), Kind::i64).integer);
+        value = value.at(converted(conditional(), ValueKind::i64).integer);
         expect("]");
       } else {
         return value;
@@ -171,7 +171,7 @@ class Evaluator {
       const Place first = at_;
       const Type type = module_.lay_out(module_.type_argument(at_, context_), d3d_structured, first).type;
       expect(")");
-      return wgsl::make_integer(Kind::u32, type ? static_cast<std::int64_t>(type.size()) : 0);
+      return wgsl::make_integer(ValueKind::u32, type ? static_cast<std::int64_t>(type.size()) : 0);
     }
     if (!tokens_.is_word(at_) && !tokens_.spells(at_, "::")) return literal();
     if (const auto type = module_.find_type(at_, context_)) {
@@ -208,7 +208,7 @@ class Evaluator {
     const std::string suffix = lower_case(text.substr(digits));
     if (is_real)
       return converted(wgsl::parse_literal(text.substr(0, digits), true),
-                       suffix == "f" ? Kind::f32 : Kind::abstract_float);
+                       suffix == "f" ? ValueKind::f32 : ValueKind::abstract_float);
     std::uint64_t bits = 0;
     const char* const end = text.data() + digits;
     const auto parsed =
@@ -216,8 +216,8 @@ class Evaluator {
     if (parsed.ec != std::errc{} || parsed.ptr != end)
       throw ConstantError(fmt::format("'{}' is no number", printable(text)));
     const bool is_wide = suffix.contains('l') || bits > UINT32_MAX;
-    const Kind kind =
-        suffix.contains('u') ? (is_wide ? Kind::u64 : Kind::u32) : (is_wide ? Kind::i64 : Kind::abstract_int);
+    const ValueKind kind = suffix.contains('u') ? (is_wide ? ValueKind::u64 : ValueKind::u32)
+                                                : (is_wide ? ValueKind::i64 : ValueKind::abstract_int);
     return wgsl::make_integer(kind, static_cast<std::int64_t>(bits));
   }
 

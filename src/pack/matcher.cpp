@@ -11,13 +11,13 @@
 namespace tenon::detail {
 namespace {
 
-using Kind = HostType::Kind;
+using HostKind = HostType::Kind;
 
 std::string spelling(const HostType& host) {
   switch (host.kind) {
-    case Kind::numeric: return placed_numeric(host.shape, {}, {}).name();
-    case Kind::array: return fmt::format("array<{}, {}>", spelling(*host.element), host.count);
-    case Kind::range: return fmt::format("a list of {}", spelling(*host.element));
+    case HostKind::numeric: return placed_numeric(host.shape, {}, {}).name();
+    case HostKind::array: return fmt::format("array<{}, {}>", spelling(*host.element), host.count);
+    case HostKind::range: return fmt::format("a list of {}", spelling(*host.element));
     default: return fmt::format("the struct {}", host.name);
   }
 }
@@ -27,20 +27,20 @@ bool converts(Scalar host, Scalar gpu) { return is_float(host) == is_float(gpu);
 
 /// A shader with no 64-bit integers takes an address as two words, the low one first.
 bool is_address_in_words(const HostType& host, const Shape& wanted) {
-  return host.kind == Kind::numeric && host.shape == shape_of<std::uint64_t> && wanted.component == Scalar::u32 &&
+  return host.kind == HostKind::numeric && host.shape == shape_of<std::uint64_t> && wanted.component == Scalar::u32 &&
          wanted.columns == 1 && wanted.rows == 2;
 }
 
 /// How a list of numbers, or of columns, reads as the wanted vector or matrix, and how long it must be.
 std::optional<std::pair<Shape, std::size_t>> as_list(const HostType& element, const Shape& wanted) {
   const auto step = static_cast<std::uint32_t>(element.size);
-  if (element.kind == Kind::numeric && element.shape.rows == 1) {
+  if (element.kind == HostKind::numeric && element.shape.rows == 1) {
     return {{{element.shape.component, wanted.columns, wanted.rows, step * wanted.rows, step},
              wanted.columns * wanted.rows}};
   }
   const bool nested =
-      element.kind == Kind::array && element.element->kind == Kind::numeric && element.element->shape.rows == 1;
-  if (!nested && (element.kind != Kind::numeric || element.shape.columns > 1)) return std::nullopt;
+      element.kind == HostKind::array && element.element->kind == HostKind::numeric && element.element->shape.rows == 1;
+  if (!nested && (element.kind != HostKind::numeric || element.shape.columns > 1)) return std::nullopt;
   const Shape column = nested ? element.element->shape : element.shape;
   return {{{column.component, wanted.columns, nested ? static_cast<std::uint32_t>(element.count) : column.rows, step,
             column.row_step},
@@ -69,7 +69,7 @@ class Matcher {
 
   void mistyped(const std::string& path, const HostType& host, const Type& type) {
     fault(Id::type_mismatch, "'{}' is {} in the shader, but {} in C++", path, type.name(), spelling(host));
-    if (host.kind == Kind::structure && type.is_numeric()) {
+    if (host.kind == HostKind::structure && type.is_numeric()) {
       match_.faults.back().notes.push_back(fmt::format(
           "to use {0} as a vector or matrix, specialise tenon::MathTraits<{0}> in place of TENON_FIELDS", host.name));
     }
@@ -124,7 +124,7 @@ class Matcher {
       pair_numeric(path, host, type, at);
     } else if (type.is_array() && host.element != nullptr) {
       pair_array(path, host, type, at, (zero_filled || host.zero_filled) && type.count() > 0);
-    } else if (type.is_struct() && host.kind == Kind::structure) {
+    } else if (type.is_struct() && host.kind == HostKind::structure) {
       pair_struct(path, host, type, at);
     } else {
       mistyped(path, host, type);
@@ -135,11 +135,11 @@ class Matcher {
     const Shape& wanted = type.shape();
     auto given =
         std::optional{std::pair{is_address_in_words(host, wanted) ? shape_of<vec2u> : host.shape, std::size_t{0}}};
-    if (host.kind != Kind::numeric) given = host.element != nullptr ? as_list(*host.element, wanted) : std::nullopt;
+    if (host.kind != HostKind::numeric) given = host.element != nullptr ? as_list(*host.element, wanted) : std::nullopt;
     if (!given || !converts(given->first.component, wanted.component) || given->first.columns != wanted.columns ||
-        given->first.rows != wanted.rows || (host.kind == Kind::array && host.count != given->second)) {
+        given->first.rows != wanted.rows || (host.kind == HostKind::array && host.count != given->second)) {
       mistyped(path, host, type);
-    } else if (host.kind == Kind::range) {
+    } else if (host.kind == HostKind::range) {
       open(path, {.host = at.host, .count = given->second, .range = &host},
            [&] { move_components(path, given->first, type, {0, at.gpu}); });
     } else {
@@ -204,7 +204,7 @@ class Matcher {
       match_.tail = &host;
       match_.tail_offset = at.host;
     }
-    if (host.kind == Kind::range) {
+    if (host.kind == HostKind::range) {
       open(path,
            {.takes_elements = true,
             .zero_filled = zero_filled,
@@ -295,7 +295,7 @@ class Matcher {
 
 const Member* lone_member_for(const HostType& host, const Type& type) {
   const auto has_field = [&](std::string_view name) { return find_named(host.members, name) != nullptr; };
-  return host.kind == Kind::structure ? lone_member(type, has_field) : lone_member(type);
+  return host.kind == HostKind::structure ? lone_member(type, has_field) : lone_member(type);
 }
 
 Match match(const HostType& host, const BlockLayout& block, Matching mode) {

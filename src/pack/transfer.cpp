@@ -8,7 +8,7 @@
 namespace tenon::detail {
 namespace {
 
-using Kind = HostType::Kind;
+using HostKind = HostType::Kind;
 
 /// What is stored in each byte of a value's room, as bits.
 using Filled = std::vector<std::uint8_t>;
@@ -33,8 +33,8 @@ class Surveyor {
   bool add(const HostType& host, const Type& type, Filled& filled, std::size_t at) {
     if (const Member* only = lone_member_for(host, type)) return only->offset == 0 && add(host, only->type, filled, at);
     transfer.destinations.emplace_back();
-    if (host.kind == Kind::numeric) return add_number(host.shape, type.shape(), filled, at);
-    if (host.kind == Kind::array)
+    if (host.kind == HostKind::numeric) return add_number(host.shape, type.shape(), filled, at);
+    if (host.kind == HostKind::array)
       return type.is_array() && type.count() == host.count && add_array(host, type, filled, at);
     return std::ranges::all_of(host.members, [&](const HostMember& given) {
       const std::size_t index = transfer.destinations.size();

@@ -93,8 +93,8 @@ class Outliner {
   }
 
   /// What is built on an unknown declaration is left out too, and is an error only if a resource needs it.
-  void declare(const Instruction& at, std::size_t result, std::span<const Word> needs, std::uint32_t size = 0) {
-    if (!std::ranges::all_of(needs, [&](Word id) { return declared_.contains(id); })) return;
+  void declare(const Instruction& at, std::size_t result, std::span<const Word> operands, std::uint32_t size = 0) {
+    if (!std::ranges::all_of(operands, [&](Word id) { return declared_.contains(id); })) return;
     if (!declared_.try_emplace(checked(at[result]), Declared{at.op, size}).second)
       fail(Id::spirv_invalid, "the ID {} is defined twice", at[result]);
     keep(at.op, at.operands);

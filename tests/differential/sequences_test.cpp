@@ -14,7 +14,7 @@ using Words = std::vector<std::uint32_t>;
 /// The model of some memory, which all that is bound to it shares.
 using Memory = std::shared_ptr<Words>;
 
-constexpr std::uint32_t side = 8;
+constexpr std::uint32_t picture_side = 8;
 
 Words words_in(std::span<const std::byte> raw) {
   Words words(raw.size() / 4);
@@ -120,20 +120,20 @@ class Sequence {
     buffer = {Buffer{device_, bytes(words)}, memory_of(words)};
   }
   void make_target(std::optional<Modelled<RenderTarget>>& target) {
-    target = {RenderTarget{device_, {side, 1, {TextureFormat::r32uint}}}, memory_of(Words(side))};
+    target = {RenderTarget{device_, {picture_side, 1, {TextureFormat::r32uint}}}, memory_of(Words(picture_side))};
   }
   /// The second level of each layer of an array.
   void make_parts() {
     const Texture array{device_,
-                        {.width = side * 2,
+                        {.width = picture_side * 2,
                          .format = TextureFormat::r32uint,
                          .mip_levels = 2,
                          .dimension = TextureDimension::d2_array,
                          .layers = 3}};
     parts_.clear();
     for (std::uint32_t layer = 0; layer < 3; ++layer)
-      parts_.push_back({array.layer(layer).level(1), memory_of(Words(side))});
-    array.level(0).write(bytes(some_words(std::size_t{side} * 6)));
+      parts_.push_back({array.layer(layer).level(1), memory_of(Words(picture_side))});
+    array.level(0).write(bytes(some_words(std::size_t{picture_side} * 6)));
   }
 
   void add_array(Bindings& owner, const char* name) {
@@ -177,7 +177,7 @@ class Sequence {
   }
 
   Knobs turn_knobs(Bindings& bindings) {
-    const Knobs knobs{below(side), random_.one_in(2) ? last_edit_ : below(100), below(100)};
+    const Knobs knobs{below(picture_side), random_.one_in(2) ? last_edit_ : below(100), below(100)};
     if (random_.one_in(2)) {
       bindings.set("Knobs", knobs);
     } else {
@@ -199,9 +199,8 @@ class Sequence {
       options.clear = {static_cast<float>(value), 0, 0, 0};
       std::ranges::fill(*memory, value);
     }
-    return pass.emplace(Modelled<Pass>{
-        is_whole ? Pass{target.real, options} : Pass{{.colors = {{texture, options.clear}}, .merging = merging_}},
-        memory});
+    if (is_whole) return pass.emplace(Modelled<Pass>{Pass{target.real, options}, memory});
+    return pass.emplace(Modelled<Pass>{Pass{{.colors = {{texture, options.clear}}, .merging = merging_}}, memory});
   }
 
   void show() {
@@ -337,9 +336,9 @@ class Sequence {
       memory = part.memory;
     }
     if (writes) {
-      const std::uint32_t start = random_.one_in(2) ? 0 : below(side);
-      const Words words = some_words(side - start);
-      texture.write(bytes(words), Rect{start, 0, side - start, 1});
+      const std::uint32_t start = random_.one_in(2) ? 0 : below(picture_side);
+      const Words words = some_words(picture_side - start);
+      texture.write(bytes(words), Rect{start, 0, picture_side - start, 1});
       std::ranges::copy(words, memory->begin() + start);
     } else {
       shower_->set("image", texture);
@@ -426,7 +425,8 @@ class Sequence {
   std::uint32_t last_edit_ = 0;
   std::array<std::optional<Modelled<Buffer>>, 3> buffers_;
   std::array<std::optional<Modelled<RenderTarget>>, 2> targets_;
-  Modelled<Texture> texture_{Texture{device_, {side, 1, TextureFormat::r32uint}}, memory_of(Words(side))};
+  Modelled<Texture> texture_{Texture{device_, {picture_side, 1, TextureFormat::r32uint}},
+                             memory_of(Words(picture_side))};
   std::vector<Modelled<Texture>> parts_;
   SharedBlock shared_{device_, workshop_.show[0].block("Table")};
   std::optional<Model> shower_, painter_;

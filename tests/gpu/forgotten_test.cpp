@@ -6,7 +6,6 @@ namespace tenon::test {
 namespace {
 
 using Floats = std::vector<float>;
-constexpr Draw one_point{.vertex_count = 1};
 
 const Twin lamp_twin{
     "struct Lamp { gain: f32, tint: vec3f } "

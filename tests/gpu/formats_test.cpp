@@ -4,7 +4,7 @@ namespace tenon::test {
 namespace {
 
 using enum TextureFormat;
-using Bytes = std::vector<std::byte>;
+using RawBytes = std::vector<std::byte>;
 
 class Formats : public OnDevice {
  protected:
@@ -74,7 +74,7 @@ TEST_P(Formats, EachReadsBackBitForBit) {
         format.name.contains("16unorm") || format.name.ends_with("16snorm") || format.format == r64uint ||
         (!is_wgsl() && (format.name.starts_with("bgra") || (is_in_browser && format.name.ends_with("snorm"))));
     if (is_depth(format.format) || is_compressed(format.format) || is_elsewhere) continue;
-    Bytes pixels(std::size_t{3} * 2 * format.size);
+    RawBytes pixels(std::size_t{3} * 2 * format.size);
     for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] = static_cast<std::byte>(0x80 + (i * 37));
     EXPECT_EQ((Texture{device, {3, 2, format.format}, pixels}.read().pixels), pixels) << format.name;
   }
@@ -93,7 +93,7 @@ TEST_P(Formats, MultisampledAttachmentsStartAsZeros) {
   for (int round = 0; round < 4; ++round) {  // A later one may get the memory of an earlier one.
     const RenderTarget smooth{device, {.width = 64, .height = 64, .samples = 4}};
     Pass{smooth, {.clear = {}}}.end();
-    EXPECT_EQ(smooth.read_pixels().pixels, Bytes(std::size_t{64} * 64 * 4));
+    EXPECT_EQ(smooth.read_pixels().pixels, RawBytes(std::size_t{64} * 64 * 4));
     Pass{smooth, {.clear = std::array{1.0F, 1.0F, 1.0F, 1.0F}}}.end();
   }
 }

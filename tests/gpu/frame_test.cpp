@@ -16,7 +16,6 @@ const Twin table_twin{"@group(0) @binding(0) var<storage> table: array<vec4f>;",
                       "at.x += table[instance].x; red = table[instance].y;",
                       "layout(binding = 0) readonly buffer table { vec4 rows[]; };",
                       "at.x += rows[instance].x; red = rows[instance].y;"};
-constexpr Draw one_point{.vertex_count = 1};
 
 ON_EVERY_BACKEND(Frames);
 

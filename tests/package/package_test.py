@@ -68,7 +68,7 @@ class Package(CommandTest):
             shutil.copy(header, self.folder / "webgpu/include")
 
         self.configure(f"-DTENON_GIT=file://{self.folder}/origin", f"-DWebGPU_ROOT={self.folder}/webgpu", *WEBGPU_ALONE,
-                       "-DTENON_PRECOMPILE_HEADERS=ON", "-DTENON_INSTALL=ON")
+                       "-DTENON_INSTALL=ON")
         self.expect_packs_and_draws()
 
         for program in ("pack", "draw"):

@@ -40,6 +40,8 @@ std::span<const std::byte> bytes(const T& range) {
   return std::as_bytes(std::span{range});
 }
 
+inline constexpr Draw one_point{.vertex_count = 1};
+
 /// The red byte of each pixel.
 inline std::vector<int> reds(const Image& image) {
   std::vector<int> result;

@@ -5,5 +5,5 @@ target_link_libraries(tenon_device_tests PRIVATE
 if(TENON_SANITIZE)
   # glslang is built without RTTI, which this check needs.
   set_source_files_properties(vulkan_test.cpp hlsl_test.cpp TARGET_DIRECTORY tenon_device_tests
-    PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr SKIP_PRECOMPILE_HEADERS ON)
+    PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
 endif()
