@@ -39,7 +39,7 @@ std::vector<VertexArray> meshes_of(const Device& device, const Shader& shader, c
 }  // namespace
 
 Scene::Scene(Order order, float size) {
-  std::minstd_rand random;  // NOLINT(cert-msc32-c, cert-msc51-cpp): every run draws the same.
+  std::minstd_rand random;  // Every run draws the same.
   const auto any = [&] { return static_cast<float>(random() % 1024) / 1024; };
   for (std::uint32_t i = 0; i < mesh_count; ++i) meshes.push_back(polygon(i));
   for (std::uint32_t i = 0; i < material_count; ++i) {

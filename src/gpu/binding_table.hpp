@@ -120,9 +120,8 @@ class BindingTable {
   /// Refuses a texture that has no sampler to itself.
   [[nodiscard]] BindingSlot& sampler_of(const BindingSlot& texture);
   [[nodiscard]] const BindingSlot& in_effect(const BindingSlot& slot, const BindingTable* model) const noexcept {
-    return model != nullptr && slot.source == Bound::Source::unset
-               ? model->slots[static_cast<std::size_t>(&slot - slots.data())]
-               : slot;
+    const BindingTable& holder = model != nullptr && slot.source == Bound::Source::unset ? *model : *this;
+    return holder.slots[static_cast<std::size_t>(&slot - slots.data())];
   }
   [[noreturn]] void fail_unset(const BindingTable* model) const;
   /// Those that `material` sets are passed over.

@@ -24,7 +24,7 @@ class DeviceState {
   [[nodiscard]] Scheduler& scheduler() noexcept { return scheduler_; }
 
   /// Keeps an error that a destructor could not throw, for `throw_deferred`.
-  void defer(std::exception_ptr fault) noexcept { deferred_ = std::move(fault); }
+  void defer(const std::exception_ptr& fault) noexcept { deferred_ = fault; }
   void throw_deferred();
 
   /// Equal options give the same one, while it lives.

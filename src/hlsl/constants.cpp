@@ -283,7 +283,7 @@ Value Module::value_of(const Declaration& constant, const std::shared_ptr<const 
       known = values_.insert_or_assign(&constant, fault).first;
     }
   }
-  if (const Error* const fault = std::get_if<Error>(&known->second)) throw *fault;
+  if (const Error* const fault = std::get_if<Error>(&known->second)) throw Error{fault->diagnostics()};
   return std::get<Value>(known->second);
 }
 

@@ -51,7 +51,7 @@ std::from_chars_result parse_real(std::string_view text, bool hex, double& value
   std::string digits{text.substr(0, text.find_first_not_of(hex ? ".0123456789abcdefABCDEF" : ".0123456789"))};
   text.remove_prefix(digits.size());
   const char mark = hex ? 'p' : 'e';
-  std::from_chars_result result{text.data(), {}};
+  std::from_chars_result result{std::to_address(text.begin()), {}};
   std::int32_t exponent = 0;
   if (text.size() > 1 && (text[0] | 0x20) == mark)
     result = std::from_chars(text.data() + (text[1] == '+' ? 2 : 1), std::to_address(text.end()), exponent);

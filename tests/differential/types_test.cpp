@@ -112,7 +112,7 @@ TEST(RandomTypes, AgreeWithDesktopOpenGl) {
 TEST(RandomTypes, AFailureShrinksToItsCause) {
   const Dialect dialect = vulkan_glsl();
   const auto fault = [&](const RandomBlock& block) {
-    return std::string{RandomShader{dialect, {&block, 1}}.text().find("dmat") == std::string::npos ? "" : "planted"};
+    return std::string{RandomShader{dialect, {&block, 1}}.text().contains("dmat") ? "planted" : ""};
   };
   std::uint32_t seed = 1;
   while (fault(random_block(seed, dialect)).empty() || random_block(seed, dialect).members.size() < 4) ++seed;

@@ -60,7 +60,7 @@ class Reference {
         is_packed(name.ends_with("10-2")),
         is_bgra(name.ends_with("bgra")),
         components(is_packed ? 4 : 1),
-        width_(std::atoi(&name[name.find_first_of("0123456789")])) {
+        width_(std::stoi(std::string{name.substr(name.find_first_of("0123456789"))})) {
     if (const std::size_t x = name.find('x'); x != std::string_view::npos) components = name[x + 1] - '0';
   }
 
