@@ -24,7 +24,7 @@ function(tenon_find_required package repository commit)
   endif()
 endfunction()
 
-tenon_find_required(fmt fmtlib/fmt 1be298e1bd68957e4cd352e1f676f00e07dcfb57) # 12.2.0
+tenon_find_required(fmt fmtlib/fmt 208219daff58f2a7438f6931cc2ddc358acf33ef) # 12.2.1
 tenon_find_required(hwy google/highway 2607d3b5b0113992fe84d3848859eae13b3b52c1) # 1.4.0
 find_package(Threads REQUIRED)
 
