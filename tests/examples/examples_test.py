@@ -29,6 +29,11 @@ class Examples(unittest.TestCase):
             with self.subTest(name):
                 self.assert_matches(pixels_of(name), name)
 
+    def test_so_do_those_on_opengl(self):
+        for name in ["triangle", "quads", "cloud"]:
+            with self.subTest(name):
+                self.assert_matches(pixels_of(name, launcher=["env", "EXAMPLE_API=gles"]), name)
+
     def test_the_window_reaches_the_same_cloud(self):
         # The reference is drawn at 1.7 seconds, which is frame 102.
         self.assert_matches(pixels_of("window", "102", launcher=["xvfb-run", "-a"]), "cloud")
