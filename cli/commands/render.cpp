@@ -41,7 +41,7 @@ Image draw(const Scene& scene, const Device& device) {
   Model model = scene.source.blame([&] { return Model{device, scene.model}; });
   Diagnostics warnings = model.diagnostics();
   std::erase_if(warnings, [](const Diagnostic& each) { return each.severity == Severity::note; });
-  for (const SceneAttributes& buffer : scene.attributes) append(warnings, buffer.warnings);
+  for (const SceneAttributes& buffer : scene.attributes) warnings.append_range(buffer.warnings);
   report(warnings);
   for (const SceneAttributes& buffer : scene.attributes)
     buffer.source.blame([&] { model.set_attributes(buffer.views); });

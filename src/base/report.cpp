@@ -18,8 +18,6 @@ Diagnostic with_severity(Diagnostic diagnostic, Severity severity) {
   return diagnostic;
 }
 
-void append(Diagnostics& diagnostics, const Diagnostics& more) { diagnostics.append_range(more); }
-
 std::string paint(std::string_view text, std::string_view style, Color color) {
   return color == Color::ansi ? fmt::format("\x1b[{}m{}\x1b[0m", style, text) : std::string{text};
 }

@@ -51,7 +51,6 @@ template <class... Args>
 /// An empty note is left out.
 [[nodiscard]] Diagnostic with_note(Diagnostic diagnostic, std::string note);
 [[nodiscard]] Diagnostic with_severity(Diagnostic diagnostic, Severity severity);
-void append(Diagnostics& diagnostics, const Diagnostics& more);
 
 /// `style` is an ANSI code, such as "1;31".
 [[nodiscard]] std::string paint(std::string_view text, std::string_view style, Color color);

@@ -122,13 +122,13 @@ class ShaderCheck {
                               "HLSL source is laid out for Direct3D, not for {}", target_),
                         "check the .spv file that it compiles to")};
     }
-    append(found_, check_glsl_version(shader_, limits_));
-    append(found_, check_matrix_reading(shader_));
+    found_.append_range(check_glsl_version(shader_, limits_));
+    found_.append_range(check_matrix_reading(shader_));
     for (std::size_t i = 0; i < layout_.bindings.size(); ++i) {
       if (!selection.uses[i].stages.empty()) check_binding(layout_.bindings[i], selection.uses[i].stages);
     }
     for (const Binding& pointee : layout_.pointees) check_binding(pointee, {});
-    append(found_, check_features(shader_, selection, limits_));
+    found_.append_range(check_features(shader_, selection, limits_));
     std::map<Stage, std::vector<const EntryPoint*>> by_stage;
     for (const EntryPoint* entry : selection.entry_points) {
       check_entry_point(*entry);
@@ -141,7 +141,7 @@ class ShaderCheck {
       const EntryPoint& vertex = *by_stage[Stage::vertex][0];
       const EntryPoint& fragment = *by_stage[Stage::fragment][0];
       Diagnostics between = check_stage_interface(vertex, fragment, limits_.target);
-      append(between, check_numbers(vertex, fragment));
+      between.append_range(check_numbers(vertex, fragment));
       for (const Diagnostic& fault : between)
         found_.push_back(with_severity(fault, std::min(severity, fault.severity)));
     }
@@ -278,9 +278,9 @@ class ShaderCheck {
       at_most(quota.used, quota.most, entry.source, entry.name,
               fmt::format("{} in the {} stage", quota.what, to_string(entry.stage)));
     }
-    if (entry.stage == Stage::vertex) append(found_, check_input_locations(entry, limits_));
+    if (entry.stage == Stage::vertex) found_.append_range(check_input_locations(entry, limits_));
     if (entry.stage == Stage::compute) check_workgroup(entry);
-    append(found_, check_numbers(entry, entry));
+    found_.append_range(check_numbers(entry, entry));
     if (entry.stage == Stage::vertex && !is_gl(limits_.target)) check_inter_stage(entry, entry.outputs);
     if (entry.stage != Stage::fragment) return;
     check_inter_stage(entry, entry.inputs);

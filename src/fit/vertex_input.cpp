@@ -47,11 +47,11 @@ VertexInput examine(const EntryPoint& entry, std::span<const BufferLayout> buffe
   VertexInput input{.diagnostics = std::move(match.diagnostics)};
   if (match.buffers.empty()) return input;
   const Limits& limits = options.limits;
-  append(input.diagnostics, check_input_locations(entry, limits));
+  input.diagnostics.append_range(check_input_locations(entry, limits));
   std::size_t bound = 0;
   for (MatchedBuffer& matched : match.buffers) {
     if (options.packed_by_tenon && !matched.stride_stated) pad_stride(matched, limits.target);
-    append(input.diagnostics, check_vertex_buffer(matched, options));
+    input.diagnostics.append_range(check_vertex_buffer(matched, options));
     const std::vector<VertexSlot> slots = slots_of(matched, input.buffers.size());
     if (matched.is_bound()) bound += std::max<std::size_t>(slots.size(), 1);
     input.slots.append_range(slots);

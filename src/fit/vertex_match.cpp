@@ -55,7 +55,7 @@ Diagnostics check_form(const EntryPoint& entry, std::span<const BufferLayout> bu
   }
   std::size_t attributes = 0;
   for (const BufferLayout& buffer : buffers) {
-    append(found, check_buffer_layout(buffer));
+    found.append_range(check_buffer_layout(buffer));
     attributes += std::max<std::size_t>(buffer.attributes.size(), 1);
   }
   if (std::max<std::uint64_t>(locations, attributes) > limit::vertex_attributes) {

@@ -35,7 +35,7 @@ std::unique_ptr<detail::BindingTable> make_table(const Device& device, const Mod
   const detail::ProgramRequest request{options.shader,      entries,      vertices.input().slots, options.hints,
                                        options.bind_groups, options.label};
   auto table = std::make_unique<detail::BindingTable>(detail::state_of(device), request, options.padded_arrays);
-  append(table->diagnostics, vertices.input().diagnostics);
+  table->diagnostics.append_range(vertices.input().diagnostics);
   return table;
 }
 
@@ -225,7 +225,7 @@ void Model::reload(const Shader& edited) {
   options.shader = device.adapt(edited, options.overrides);
   VertexArray vertices = make_vertices(device, options);
   std::unique_ptr<detail::BindingTable> bindings = make_table(device, options, vertices);
-  append(bindings->diagnostics, vertices.state().inherit(vertices_.state()));
+  bindings->diagnostics.append_range(vertices.state().inherit(vertices_.state()));
   if (newest_target_) {
     std::ignore = bindings->program->render_pipeline(
         *bindings->device, describe(options, vertices.state(), vertices.input(), *newest_target_, false), options);

@@ -86,7 +86,7 @@ Program::Program(DeviceState& device, ProgramDescription description, Diagnostic
     native_ = device.backend().make_program(description_);
   } catch (const Error& refusal) {
     Diagnostics all = diagnostics_;  // A warning about portability is the likeliest cause.
-    append(all, refusal.diagnostics());
+    all.append_range(refusal.diagnostics());
     throw Error(std::move(all));
   }
   ++device.statistics().programs_made;

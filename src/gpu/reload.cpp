@@ -132,7 +132,7 @@ void BindingTable::migrate(BindingSlot& slot, const BindingSlot& before) {
     apply(slot, slot.editor().set_bytes(bytes));
     if (slot.streamed && before.streamed->awaits_members()) slot.streamed->await_members_of(*before.streamed);
   }
-  append(diagnostics, found);
+  diagnostics.append_range(found);
 }
 
 void BindingTable::inherit(BindingSlot& slot, const BindingSlot& before) {
@@ -144,7 +144,7 @@ void BindingTable::inherit(BindingSlot& slot, const BindingSlot& before) {
     bind(slot, before.range->as_range());
     slot.set_dynamic_offset(before.dynamic_offset % slot.info->align == 0 ? before.dynamic_offset : 0);
     if (declared.type && before.range->buffer->migrated_to == declared.type.fingerprint()) return;
-    return append(diagnostics, changes(before.info->declared, declared, "the buffer that is bound there has not"));
+    return diagnostics.append_range(changes(before.info->declared, declared, "the buffer that is bound there has not"));
   }
   if (before.resident && !declared.is_buffer())
     fail(declared.source, Id::type_mismatch, "'{}' was a buffer, and is a {} now", declared.name,

@@ -81,8 +81,8 @@ class Linker {
 
   ShaderLayout finish() && {
     if (layout_.entry_points.size() == 2 && layout_.has_stage(Stage::vertex) && layout_.has_stage(Stage::fragment)) {
-      append(found_, check_stage_interface(layout_.entry_point(Stage::vertex), layout_.entry_point(Stage::fragment),
-                                           layout_.target));
+      found_.append_range(check_stage_interface(layout_.entry_point(Stage::vertex),
+                                                layout_.entry_point(Stage::fragment), layout_.target));
     }
     throw_if_errors(found_);
     return std::move(layout_);

@@ -21,8 +21,6 @@ constexpr Word tensor_type = 4163;
 constexpr Word graph_entry_point = 4182;
 constexpr Word graph_end = 4186;
 
-void extend(Words& words, std::span<const Word> more) { words.append_range(more); }
-
 /// The access chains and the array length of SPV_KHR_untyped_pointers.
 constexpr bool is_untyped_access(Word op) { return op == 4419 || op == 4420 || (op >= 4423 && op <= 4425); }
 
@@ -84,7 +82,7 @@ class Outliner {
 
   void keep(Op op, std::span<const Word> operands) {
     outline_.declarations.push_back(static_cast<Word>((operands.size() + 1) << 16U) | static_cast<Word>(op));
-    extend(outline_.declarations, operands);
+    outline_.declarations.append_range(operands);
   }
 
   bool is_declared_as(Word id, Op first, Op last) const {
@@ -254,8 +252,8 @@ class Outliner {
   }
 
   void derive(const Instruction& at, std::span<const Word> origins) {
-    extend(function_->pointers, origins);
-    extend(outline_.origins[at[1]], origins);
+    function_->pointers.append_range(origins);
+    outline_.origins[at[1]].append_range(origins);
   }
 
   void add_to_function(const Instruction& at) {
@@ -265,7 +263,7 @@ class Outliner {
       case OpFunctionCall:
         calls_.push_back(at);
         function_->callees.push_back(at[2]);
-        extend(function_->pointers, at.from(3));
+        function_->pointers.append_range(at.from(3));
         break;
       case OpLoad:
       case OpAccessChain:
@@ -277,7 +275,7 @@ class Outliner {
       case OpPhi: derive(at, at.from(2)); break;
       case OpStore: outline_.origins[at[0]].push_back(at[1]); [[fallthrough]];
       case OpCopyMemory:
-      case OpCopyMemorySized: extend(function_->pointers, at.range(0, 2)); break;
+      case OpCopyMemorySized: function_->pointers.append_range(at.range(0, 2)); break;
       case OpConvertUToPtr:
       case OpBitcast: note_stored(at.range(0, 1)); break;
       case OpAtomicStore:
