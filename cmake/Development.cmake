@@ -13,7 +13,7 @@ if(TENON_SANITIZE)
 endif()
 
 # The standard library's headers and templates are most of a build, so a folder takes little longer than a few files.
-# The package's test does without, so it finds a missing include.
+# The package's test builds the core, WebGPU and the command without it, so it finds a missing include there.
 function(tenon_compile_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${TENON_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)

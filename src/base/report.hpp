@@ -20,27 +20,24 @@ template <class... Args>
   return error({}, id, format, std::forward<Args>(args)...);
 }
 
-/// Debian's fmt 9 has only the conversion, which fmt 12 deprecates.
-[[nodiscard]] fmt::string_view unchecked(const auto& format) {
-#if FMT_VERSION >= 100000
-  return format.get();
-#else
-  return format;
-#endif
-}
-
 [[noreturn]] void fail(Diagnostic diagnostic);
 [[noreturn]] void fail_formatted(const SourceSpan& source, Id id, fmt::string_view format, fmt::format_args args);
 
 template <class... Args>
 [[noreturn]] void fail(const SourceSpan& source, Id id, fmt::format_string<const Args&...> format,
                        const Args&... args) {
-  fail_formatted(source, id, unchecked(format), fmt::make_format_args(args...));
+  // Debian's fmt 9 has only the conversion, which fmt 12 deprecates.
+#if FMT_VERSION >= 100000
+  const fmt::string_view text = format.get();
+#else
+  const fmt::string_view text = format;
+#endif
+  fail_formatted(source, id, text, fmt::make_format_args(args...));
 }
 
 template <class... Args>
 [[noreturn]] void fail(Id id, fmt::format_string<const Args&...> format, const Args&... args) {
-  fail_formatted({}, id, unchecked(format), fmt::make_format_args(args...));
+  fail(SourceSpan{}, id, format, args...);
 }
 
 /// For the end of a switch that names every enumerator.

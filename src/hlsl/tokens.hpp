@@ -34,7 +34,7 @@ class Tokens {
 
   template <class... Args>
   [[noreturn]] void fail(Place place, Id id, fmt::format_string<const Args&...> format, const Args&... args) const {
-    fail_formatted(span(place), id, unchecked(format), fmt::make_format_args(args...));
+    tenon::fail(span(place), id, format, args...);
   }
   [[noreturn]] void expected(Place place, std::string_view what) const;
 

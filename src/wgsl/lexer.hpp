@@ -46,7 +46,7 @@ class Tokens {
 
   template <class... Args>
   [[noreturn]] void fail(TokenIndex at, Id id, fmt::format_string<const Args&...> format, const Args&... args) const {
-    fail_formatted(span(at), id, unchecked(format), fmt::make_format_args(args...));
+    tenon::fail(span(at), id, format, args...);
   }
 
  private:
